@@ -1,0 +1,108 @@
+"""Every failure that the library raises.
+
+WebError
+├── InvalidArgument          WEB_INVALID_ARGUMENT (also a ValueError)
+├── InvalidURL               WEB_INVALID_URL
+├── BlockedURL               WEB_BLOCKED_URL
+├── TooManyRedirects         WEB_REDIRECT_BLOCKED
+├── FetchTimeout             WEB_FETCH_TIMEOUT
+├── TooLarge                 WEB_FETCH_TOO_LARGE
+├── UnsupportedContentType   WEB_UNSUPPORTED_CONTENT_TYPE
+├── ProviderError            WEB_PROVIDER_ERROR
+└── Aborted                  WEB_ABORTED
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from ._models import Attempt
+
+
+class WebError(Exception):
+    """A failed call. `retryable` says whether the same call can succeed later, `retry_after` how much later."""
+
+    code: ClassVar[str] = "WEB_PROVIDER_ERROR"
+    retryable: bool = False
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        attempts: Iterable[Attempt] = (),
+        retryable: bool | None = None,
+        retry_after: float | None = None,
+    ) -> None:
+        # Pickling calls the class with `args` and restores `__dict__`, so the rest stays keyword-only.
+        super().__init__(message)
+        self.attempts = tuple(attempts)
+        self.retry_after = retry_after
+        if retryable is not None:
+            self.retryable = retryable
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "message": str(self),
+            "retryable": self.retryable,
+            "retry_after": self.retry_after,
+            "attempts": [attempt.to_dict() for attempt in self.attempts],
+        }
+
+
+class InvalidArgument(WebError, ValueError):
+    """An argument, or a setting that governs the call, is wrong."""
+
+    code = "WEB_INVALID_ARGUMENT"
+
+
+class InvalidURL(WebError):
+    """The text is no http or https URL that can be fetched."""
+
+    code = "WEB_INVALID_URL"
+
+
+class BlockedURL(WebError):
+    """The address policy, a domain list or robots.txt refused a hop."""
+
+    code = "WEB_BLOCKED_URL"
+
+
+class TooManyRedirects(WebError):
+    """The redirect chain is longer than `fetch_max_redirects`."""
+
+    code = "WEB_REDIRECT_BLOCKED"
+
+
+class FetchTimeout(WebError):
+    """The budget ran out."""
+
+    code = "WEB_FETCH_TIMEOUT"
+    retryable = True
+
+
+class TooLarge(WebError):
+    """The body is over its cap and is of no use in part."""
+
+    code = "WEB_FETCH_TOO_LARGE"
+
+
+class UnsupportedContentType(WebError):
+    """The body is an image, an archive or something else that holds no text to read."""
+
+    code = "WEB_UNSUPPORTED_CONTENT_TYPE"
+
+
+class ProviderError(WebError):
+    """Nobody answered: every engine failed, or DNS, TLS or the connection did."""
+
+    code = "WEB_PROVIDER_ERROR"
+    retryable = True
+
+
+class Aborted(WebError):
+    """The caller's `cancel` event was set."""
+
+    code = "WEB_ABORTED"
