@@ -1,0 +1,21 @@
+"""Characters that a reader cannot see but a model would read."""
+
+from __future__ import annotations
+
+import re
+
+# Joiners, direction marks and a lone variation selector stay: scripts and emoji are spelled with them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f"  # controls
+    "\xad\u180e\u200b\u2060-\u2064\u206a-\u206f\ufeff\ufff9-\ufffb"  # soft hyphen and characters of no width
+    "\u202a-\u202e\u2066-\u2069"  # overrides, which show text in another order than it is read
+    "\ud800-\udfff\ufffe\uffff"  # not characters at all
+    "\U000e0000-\U000e0fff]+"  # tag characters and the supplementary variation selectors
+)
+_SELECTOR_RUN = re.compile("([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-\ufe0f]+")
+
+
+def visible_text(text: str) -> str:
+    """`text` without control characters, Unicode tag characters and others that draw nothing."""
+    text = _INVISIBLE.sub("", text)
+    return text if text.isascii() else _SELECTOR_RUN.sub(r"\1", text)
