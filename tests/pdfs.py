@@ -1,0 +1,47 @@
+"""Build small PDFs."""
+
+import zlib
+
+
+def make_pdf(pages, **options):
+    """A PDF with one page for each text, in Windows-1252. An empty text gives a page like a scan's."""
+    return pdf_of_streams([text_stream(text) for text in pages], **options)
+
+
+def text_stream(text):
+    """The drawing commands for a page of text."""
+    lines = [line.replace("\\", "\\\\").replace("(", "\\(").replace(")", "\\)") for line in text.splitlines()]
+    return ("BT /F1 12 Tf 14 TL 72 720 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET").encode("cp1252")
+
+
+def pdf_of_streams(streams, info=b"", catalog=b"", form=b""):
+    """A PDF from each page's commands. `info` and `catalog` are extra entries; `/X1 Do` draws `form`."""
+    kids = b" ".join(b"%d 0 R" % (6 + 2 * index) for index in range(len(streams)))
+    resources = b"/Resources << /Font << /F1 3 0 R >> /XObject << /X1 5 0 R >> >>"
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R %s >>" % catalog,
+        b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, len(streams)),
+        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< %s >>" % info,
+        packed(form, b"/Subtype /Form /BBox [0 0 612 792] " + resources),
+    ]
+    for stream in streams:
+        page = b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] %s /Contents %d 0 R >>"
+        objects += [page % (resources, len(objects) + 2), packed(stream)]
+    return pdf_of_objects(objects)
+
+
+def packed(data, entries=b""):
+    data = zlib.compress(data)
+    return b"<< %s /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream" % (entries, len(data), data)
+
+
+def pdf_of_objects(objects):
+    """Objects are numbered from 1. The first is the catalog, the fourth the document's information."""
+    data = bytearray(b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n")
+    table = bytearray(b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1))
+    for number, body in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(data)
+        data += b"%d 0 obj\n%s\nendobj\n" % (number, body)
+    trailer = b"trailer\n<< /Size %d /Root 1 0 R /Info 4 0 R >>\nstartxref\n%d\n%%%%EOF\n"
+    return bytes(data + table + trailer % (len(objects) + 1, len(data)))

@@ -1,0 +1,141 @@
+"""Composed pages: bot challenges, empty client-rendered shells, and honest pages that resemble them."""
+
+
+def page(title, body, head=""):
+    return f"<!doctype html><html><head><title>{title}</title>{head}</head><body>{body}</body></html>"
+
+
+SCRIPT = '<script src="/assets/main.js"></script>'
+NOINDEX = '<meta name="robots" content="noindex">'
+NOTICE = "<noscript>You need to enable JavaScript to run this app.</noscript>"
+WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div><script src="https://captcha.example/api.js"></script>'
+MENU = "<nav>" + "".join(f'<a href="/{n}">Department {n}</a> ' for n in range(30)) + "</nav>"
+FOOTER = "<footer><p>© Harbour Goods. All rights reserved. Prices include tax.</p></footer>"
+
+CHALLENGES = {
+    "managed": page(
+        "Just a moment...",
+        "<noscript>Enable JavaScript and cookies to continue</noscript><script>window._cf_chl_opt={}</script>",
+        NOINDEX,
+    ),
+    "managed, rendered": page(
+        "Just a moment...",
+        "<h1>shop.example</h1><p>Verifying you are human. This may take a few seconds.</p><p>Ray ID: 8f3a</p>",
+    ),
+    "firewall block": page(
+        "Attention Required! | Firewall",
+        "<h1>Sorry, you have been blocked</h1><h2>Why have I been blocked?</h2><p>This site uses a security "
+        "service, and something you did set it off. Write to the owner and say what you were doing.</p>"
+        "<p>Ray ID: 8f3a</p>",
+    ),
+    "reference number": page("Access Denied", "<h1>Access Denied</h1>You may not see this.<p>Reference #18.4f2a</p>"),
+    "support id": page("Request Rejected", "The requested URL was rejected. Your support ID is: 1234567890"),
+    "sensor on a blank page": '<html><body><script>window.KPSDK={}</script><script src="/a/ips.js?x"></script></body>',
+    "cookie and reload": "<html><script>document.cookie='pass='+(6*7);location.reload()</script></html>",
+    "checkpoint": page("Vercel Security Checkpoint", f"<p>We're verifying your browser</p>{SCRIPT}"),
+    "client challenge": page(
+        "Client Challenge",
+        "<noscript>JavaScript is disabled in your browser.</noscript><div>A part of this site could not load.</div>",
+    ),
+    "ddos": page("DDoS-Guard", "<h1>Checking your browser before accessing shop.example</h1><p>Please wait.</p>"),
+    "unusual traffic": page(
+        "https://search.example/?q=tides",
+        f'<form>{WIDGET}<input type="hidden" name="q"></form><b>About this page</b><br>Our systems have detected '
+        "unusual traffic from your computer network. This page checks that it is you who sends the requests, and "
+        "no program.<br>IP address: 192.0.2.1",
+    ),
+    "network security": page("", "<div>You've been blocked by network security.</div><a href='/login'>Log in</a>"),
+    "network policy": page(
+        "Blocked", "<h1>whoa there, pardner!</h1><p>Your request has been blocked due to a network policy.</p>"
+    ),
+    "press and hold in a site's frame": page(
+        "Harbour Goods",
+        f'{MENU}<main><p>Press &amp; Hold to confirm you are a human.</p><div id="px-captcha"></div></main>{FOOTER}',
+    ),
+    "proof of work": page("Making sure you're not a bot!", f"<h1>Making sure you're not a bot!</h1>{SCRIPT}"),
+    "picture puzzle": page(
+        "Shop",
+        '<h4>Type the characters you see below</h4><form><img src="/captcha/1.jpg"><input id="captchacode"></form>',
+    ),
+    "interruption": page(
+        "Pardon Our Interruption",
+        "<h1>Pardon Our Interruption</h1><p>Something about your browser made us take you for a program.</p>",
+    ),
+    "german": page("Nur einen Moment…", "<p>Bestätigen Sie, dass Sie ein Mensch sind.</p>"),
+    "french": page("boutique.example", "<p>Nous vérifions que vous n'êtes pas un robot.</p>"),
+    "spanish": page("Un momento…", "<p>Verifica que eres un ser humano.</p>"),
+    "russian": page("Ой!", "<h1>Подтвердите, что вы не робот</h1><p>Нам очень жаль.</p>"),
+    "chinese": page("安全验证", "<p>请完成下方验证后继续访问</p>"),
+    "japanese": page("しばらくお待ちください...", "<p>あなたが人間であることを確認します。</p>"),
+    "a language without rules": page("Hetkinen", '<p>Todista ihmisyytesi.</p><div class="cf-turnstile"></div>'),
+}
+
+SHELLS = {
+    "react": page("Tides", f'{NOTICE}<div id="root"></div>{SCRIPT}'),
+    "react without scripts": page("Tides", '<div id="root"></div>'),
+    "vue": page(
+        "Tides",
+        "<noscript><strong>We're sorry but tides doesn't work properly without JavaScript enabled. Please enable "
+        f'it to continue.</strong></noscript><div id="app"></div>{SCRIPT}',
+    ),
+    "next": page("Tides", '<div id="__next"></div><script id="__NEXT_DATA__">{"page": "/"}</script>'),
+    "svelte": page("Tides", f'<div style="display: contents">{SCRIPT}</div>'),
+    "angular": page("Tides", f"<app-root>Loading...</app-root>{SCRIPT}"),
+    "flutter": page("Tides", '<picture id="splash"><img src="splash.png"></picture><script src="flutter.js"></script>'),
+    "flutter without scripts": page("Tides", ""),
+    "unfilled template": page("Tides", "<div><h1>{{ title }}</h1><p>{{ body }}</p></div>"),
+    "skeleton": page("Tides", f'{MENU}<div class="skeleton"><div></div></div>{FOOTER}{SCRIPT}'),
+    "menus around an empty app": page("Tides", f'{MENU}<main><div id="app"></div></main>{FOOTER}'),
+    "frame around nothing": page("Tides", f"{MENU}<div></div>{FOOTER}"),
+    "cookie banner": page(
+        "Tides", '<div id="root"></div><div class="cookie-bar"><p>We use cookies. You may turn them off.</p></div>'
+    ),
+    "visible notice": page("Tides", f"<h1>JavaScript is not available.</h1><p>Please enable JavaScript.</p>{SCRIPT}"),
+    "german notice": page("Gezeiten", f"<p>Bitte aktivieren Sie JavaScript.</p>{SCRIPT}"),
+    "chinese placeholder": page("潮汐", f'<div id="app"><p>加载中...</p></div>{SCRIPT}'),
+}
+
+HONEST = {
+    "one line": "<html><body>Hello, world</body></html>",
+    "one word without tags": "OK",
+    "example": page("Example", '<h1>Example</h1><p>This name is kept for examples.</p><a href="/more">More</a>'),
+    "analytics": page("Status", f"<p>All systems work</p>{SCRIPT}<script>track('incapsula', 'datadome')</script>"),
+    "invisible captcha": page("Hours", '<p>We open at nine.</p><script src="/recaptcha/api.js"></script>', NOINDEX),
+    "login": page(
+        "Sign in",
+        '<h1>Sign in</h1><form><input name="user"><input type="password" name="pw">'
+        f"<p>Please verify you are human.</p>{WIDGET}</form>{NOTICE}",
+        NOINDEX,
+    ),
+    "contact": page(
+        "Contact us", f'<h1>Contact us</h1><form><textarea name="note"></textarea>Are you human?{WIDGET}</form>'
+    ),
+    "not found": page("404 Not Found", "<center><h1>404 Not Found</h1></center><hr><center>nginx</center>"),
+    "about captchas": page(
+        "CAPTCHA",
+        "<h1>CAPTCHA</h1><p>A CAPTCHA is a test that a site sets so that it can verify you are human before it takes "
+        'your order. The best known is a box marked "I\'m not a robot". Others say "Checking your browser".</p>',
+    ),
+    "help article": page(
+        "Why does a site ask me to verify you are human?",
+        "<h1>Verify you are human</h1><p>The message means that your network sent many requests. Enable JavaScript "
+        "and it will pass.</p>",
+    ),
+    "poem": page("Just a moment", "<h1>Just a moment</h1><p>The tide goes out, and leaves the sky behind.</p>"),
+    "comments need scripts": page(
+        "Note", "<h1>Low tide at six</h1><noscript>Please enable JavaScript to view the comments.</noscript>"
+    ),
+    "rendered on the server": page("Tides", f'{NOTICE}<div id="root"><p>Low tide is at six today.</p></div>{SCRIPT}'),
+    "empty widget": page("Tides", f'<p>Low tide is at six today.</p><div id="app"></div>{SCRIPT}'),
+    "about javascript": page("Tip", "<h1>Tip</h1><p>Our map requires JavaScript, but the tide tables do not.</p>"),
+    "proudly plain": page("Plain", "<p>This page works fine without JavaScript.</p>"),
+    "picture": page("Comic 12", f'<img src="/12.png" alt="">{SCRIPT}'),
+    "directory": page("Index of /", '<h1>Index of /</h1><pre><a href="a.txt">a.txt</a></pre>'),
+    "all in the header": page("Ada", "<header><h2>Ada</h2><p>Marine biologist</p></header>"),
+    "misleading wrapper": page("Tides", '<div class="has-sidebar"><main><p>Low tide is at six.</p></main></div>'),
+    "forum in noscript": page(
+        "Thread",
+        '<div id="app"></div><noscript>' + "<p>I saw an anemone close up at low tide.</p>" * 40 + "</noscript>",
+    ),
+    "chinese": page("潮汐", f"<p>今天六点退潮。</p>{SCRIPT}"),
+}
