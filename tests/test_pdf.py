@@ -44,6 +44,10 @@ def test_pages_become_paragraphs():
     assert (document.markdown, document.truncated) == ("Tide pools\n(and café)\n\nSecond page", False)
 
 
+def test_words_broken_at_a_lines_end_are_mended():
+    assert read(make_pdf(["an anem-\none in 2023-\n2024"])).markdown == "an anemone in 2023-\n2024"
+
+
 def test_metadata_is_read():
     info = b"/Title (Tide  tables) /Subject (For May) /CreationDate (D:20240517120000+02'00')"
     document = read(make_pdf(["Text"], info=info, catalog=b"/Lang (en-GB)"))

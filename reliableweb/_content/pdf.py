@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from pypdf import PageObject, PdfReader
-from pypdf.errors import DependencyError
+from pypdf.errors import DependencyError, LimitReachedError
 
 from .._dates import parse_date
 from .._errors import UnsupportedContentType
@@ -18,6 +18,11 @@ from .invisible import visible_text
 from .pdf_limits import Interrupted, InterruptibleReader, confined, drop_heavy_drawings
 
 _MAX_TITLE = 500
+_CAUSES: dict[type[Exception], str] = {
+    DependencyError: "needs a package that is not installed",
+    LimitReachedError: "is too heavy to read",
+}
+_BROKEN_WORD = re.compile(r"-\n(?<=[a-zà-ÿ]{2}-\n)(?=[a-zà-ÿ]{2})")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BLANK_LINES = re.compile(r"\n{3,}")
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:([+-]\d\d)'?(\d\d)?)?")
@@ -54,7 +59,7 @@ def _open(data: bytes, poll: Callable[[], None]) -> tuple[PdfReader, int]:
 
 
 def _unreadable(error: Exception) -> UnsupportedContentType:
-    cause = "needs a package that is not installed" if isinstance(error, DependencyError) else "is broken"
+    cause = _CAUSES.get(type(error), "is broken")
     return UnsupportedContentType(f"the PDF {cause}: {type(error).__name__}: {str(error)[:200]}")
 
 
@@ -108,7 +113,7 @@ class _Text:
 def _tidy(text: str) -> str:
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     lines = (visible_text(line).rstrip() for line in text.splitlines())
-    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
+    return _BLANK_LINES.sub("\n\n", _BROKEN_WORD.sub("", "\n".join(lines))).strip()
 
 
 def _metadata_of(reader: PdfReader) -> Document:

@@ -15,8 +15,8 @@ from pypdf.generic import EncodedStreamObject, IndirectObject, NameObject, PdfOb
 
 _MAX_STREAM_BYTES = 4_000_000
 _MAX_CACHED_BYTES = 16_000_000
-# pypdf parses a page's whole stream before it calls a visitor. A page of dense text has a tenth of this.
-_MAX_STREAM_TOKENS = 150_000
+# pypdf parses a page's whole stream before it calls a visitor. This keeps that wait short.
+_MAX_STREAM_TOKENS = 100_000
 _LIMITS = {
     "array_based_stream_maximum_output_length": _MAX_STREAM_BYTES,
     "brotli_maximum_output_length": _MAX_STREAM_BYTES,

@@ -90,7 +90,7 @@ def outline_html(html: str) -> Outline | None:
     data = html.encode(errors="replace") or b" "
     for start in range(0, len(data), _FEED_SIZE):
         parser.feed(data[start : start + _FEED_SIZE])
-        if builder.is_rich:
+        if builder.is_rich or len(builder.pieces) > _MAX_ELEMENTS:
             return None
     parser.close()
     return None if builder.is_rich else builder.outline
@@ -128,7 +128,7 @@ class _Builder:
         self.outline = Outline()
         self.is_rich = False
         self._open = [_Open(Zone.CONTENT, False, 0)]
-        self._pieces: list[str] = []
+        self.pieces: list[str] = []
         self._elements = self._content = self._prose = self._filled = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -163,7 +163,7 @@ class _Builder:
     def data(self, text: str) -> None:
         zone = self._open[-1].zone
         if zone is not Zone.SILENT:
-            self._pieces.append(text)
+            self.pieces.append(text)
             self._filled += zone is Zone.CONTENT and not text.isspace()
 
     def end(self, tag: str) -> None:
@@ -180,8 +180,8 @@ class _Builder:
         self._end_line()
 
     def _end_line(self, *, is_heading: bool = False) -> None:
-        line = _tidy("".join(self._pieces))
-        self._pieces.clear()
+        line = _tidy("".join(self.pieces))
+        self.pieces.clear()
         if not line:
             return
         zone = self._open[-1].zone
