@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 _PASSAGE_CHARS = 700
 _FRAGMENT_CHARS = 160
-_MAX_HEADING_CHARS = 200
 
-_FENCE = re.compile(r"([ \t>]{0,40})((?:[-*+]|\d{1,9}[.)]) {1,4})?(`{3,}(?!.*`)|~{3,})")
-_HEADING = re.compile(r"(#{1,6}) ")
-_TABLE_RULE = re.compile(r"[ \t>|:]*-[ \t|:-]*")
+_INDENT = r"[ \t>]{0,40}(?:(?:[-*+]|\d{1,9}[.)]) {1,4})?"
+_FENCE = r"`{3,40}(?![^`\n]*`)|~{3,40}"
+_HEADING = r"#{1,6} .{0,200}$"
+_TABLE_HEADER = r"[^|\n]*\|.*\n(?=[^|\n]*\|)[ \t>|:]*-[ \t|:-]*$"
+_BLOCK = re.compile(
+    rf"^(?:(?P<code>(?P<indent>{_INDENT})(?P<marks>{_FENCE}).*"
+    r"(?:\n(?![ \t>]*(?P=marks)[`~]*[ \t]*$).*)*(?P<closing>\n.*)?)"
+    rf"|(?P<heading>{_HEADING})"
+    rf"|(?P<table>{_TABLE_HEADER}(?:\n[^|\n]*\|.*)*)"
+    rf"|(?P<prose>[^\S\n]*\S.*(?:\n(?!{_INDENT}(?:{_FENCE})|{_HEADING}|{_TABLE_HEADER})[^\S\n]*\S.*)*))",
+    re.MULTILINE,
+)
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]*]{0,3}\s(?![a-z])|[。！？][”」』）]?|\n(?=[-*+] |\d{1,3}\. )")
 _FULL_STOPS = tuple('.!?…。！？"”)」')
 
@@ -25,31 +33,27 @@ class Passage(NamedTuple):
     context: str
 
 
-class _Block(NamedTuple):
-    kind: Literal["heading", "code", "table", "prose"]
-    text: str
-
-
 def split_passages(markdown: str, max_chars: int) -> list[Passage]:
     """The passages in order. A heading, a label or a lead-in stays with what follows it."""
-    size = min(_PASSAGE_CHARS, max_chars)
     passages: list[Passage] = []
     headings = [""] * 6
-    section = context = waiting = ""
-    for block in _blocks(markdown):
-        if block.kind == "heading":
-            if waiting and not _HEADING.match(waiting.rpartition("\n")[2]):
+    section = context = heading = waiting = ""
+    for kind, text in _blocks(markdown):
+        if kind == "heading":
+            if waiting != heading:
                 passages.append(Passage(waiting, section, context))
-            section, context = _enter(headings, block.text)
-            waiting = block.text
+            section, context = _enter(headings, text)
+            waiting = heading = text
             continue
-        for piece in _pieces(block, size, max_chars):
+        for piece in _pieces(kind, text, max_chars):
             if waiting and len(waiting) + 2 + len(piece) <= max_chars:
                 piece = f"{waiting}\n\n{piece}"
-            elif waiting and not _HEADING.match(waiting):
+            elif waiting != heading:
                 passages.append(Passage(waiting, section, context))
-            waiting = piece if block.kind == "prose" and _leads_on(piece) else ""
-            if not waiting:
+            waiting = heading = ""
+            if kind == "prose" and _leads_on(piece):
+                waiting = piece
+            else:
                 passages.append(Passage(piece, section, context))
     if waiting:
         passages.append(Passage(waiting, section, context))
@@ -69,59 +73,21 @@ def _leads_on(text: str) -> bool:
     return len(text) < _FRAGMENT_CHARS and not text.endswith(_FULL_STOPS)
 
 
-def _blocks(markdown: str) -> Iterator[_Block]:
-    lines = markdown.replace("\r\n", "\n").split("\n")
-    start = 0
-    while start < len(lines):
-        line, end = lines[start], start + 1
-        if fence := _FENCE.match(line):
-            end = _fence_end(lines, end, fence[3])
+def _blocks(markdown: str) -> Iterator[tuple[str | None, str]]:
+    """Each block's kind and text."""
+    for block in _BLOCK.finditer(markdown.replace("\r\n", "\n")):
+        kind, text = block.lastgroup, block[0]
+        if kind == "code" and not block["closing"]:
             # A document that was cut short may end inside its code.
-            closing = [fence[1] + " " * len(fence[2] or "") + fence[3]] if end > len(lines) else []
-            yield _Block("code", "\n".join(lines[start:end] + closing))
-        elif _is_heading(line):
-            yield _Block("heading", line)
-        elif _starts_table(lines, start):
-            while end < len(lines) and "|" in lines[end]:
-                end += 1
-            yield _Block("table", "\n".join(lines[start:end]))
-        elif line.strip():
-            while end < len(lines) and _continues_prose(lines, end):
-                end += 1
-            yield _Block("prose", "\n".join(lines[start:end]).strip())
-        start = end
+            text += "\n" + re.sub("[^\t>]", " ", block["indent"]) + block["marks"]
+        yield kind, text.strip() if kind == "prose" else text
 
 
-def _fence_end(lines: list[str], start: int, marks: str) -> int:
-    """The index after the closing fence, which is past the end if there is none."""
-    for index in range(start, len(lines)):
-        if marks in lines[index] and not lines[index].strip(" \t>").strip(marks[0]):
-            return index + 1
-    return len(lines) + 1
-
-
-def _is_heading(line: str) -> bool:
-    return len(line) <= _MAX_HEADING_CHARS and bool(_HEADING.match(line))
-
-
-def _starts_table(lines: list[str], index: int) -> bool:
-    if "|" not in lines[index] or index + 1 == len(lines):
-        return False
-    return "|" in lines[index + 1] and bool(_TABLE_RULE.fullmatch(lines[index + 1]))
-
-
-def _continues_prose(lines: list[str], index: int) -> bool:
-    line = lines[index]
-    return bool(line.strip()) and not (_FENCE.match(line) or _is_heading(line) or _starts_table(lines, index))
-
-
-def _pieces(block: _Block, size: int, max_chars: int) -> Iterator[str]:
-    if block.kind == "prose":
-        yield from _sentence_groups(block.text, size)
-    elif block.kind == "table" and len(block.text) > max_chars:
-        yield from _row_groups(block.text, size)
-    else:
-        yield block.text
+def _pieces(kind: str | None, text: str, max_chars: int) -> Iterable[str]:
+    size = min(_PASSAGE_CHARS, max_chars)
+    if kind == "prose" and len(text) > size:
+        return _sentence_groups(text, size)
+    return _row_groups(text, size) if kind == "table" and len(text) > max_chars else (text,)
 
 
 def _sentence_groups(text: str, size: int) -> Iterator[str]:
