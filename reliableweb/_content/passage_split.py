@@ -12,9 +12,9 @@ _FRAGMENT_CHARS = 160
 _INDENT = r"[ \t>]{0,40}(?:(?:[-*+]|\d{1,9}[.)]) {1,4})?"
 _FENCE = r"`{3,40}(?![^`\n]*`)|~{3,40}"
 _HEADING = r"#{1,6} .{0,200}$"
-_TABLE_HEADER = r"[^|\n]*\|.*\n(?=[^|\n]*\|)[ \t>|:]*-[ \t|:-]*$"
+_TABLE_HEADER = r"(?=.*\|).*\n(?=.*\|)[ \t>|:]*-[ \t|:-]*$"
 _BLOCK = re.compile(
-    rf"^(?:(?P<code>(?P<indent>{_INDENT})(?P<marks>{_FENCE}).*"
+    rf"^(?=.)(?:(?P<code>(?P<indent>{_INDENT})(?P<marks>{_FENCE}).*"
     r"(?:\n(?![ \t>]*(?P=marks)[`~]*[ \t]*$).*)*(?P<closing>\n.*)?)"
     rf"|(?P<heading>{_HEADING})"
     rf"|(?P<table>{_TABLE_HEADER}(?:\n[^|\n]*\|.*)*)"

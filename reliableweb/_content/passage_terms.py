@@ -13,6 +13,7 @@ from typing import NamedTuple
 _MAX_TERMS = 48
 _MIN_STEM = 4
 _MAX_WORD = 40
+_SLICE = 700
 
 # Scripts that put no spaces between words, and Korean, which glues particles to them.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -52,8 +53,13 @@ def fold(text: str) -> str:
     if "](" in text:
         text = _LINK_TARGET.sub("]", text)
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+        # Normalising a run of combining marks takes quadratic time.
+        text = "".join(_unaccented(text[start : start + _SLICE]) for start in range(0, len(text), _SLICE))
     return text.casefold()
+
+
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
 def units_of(folded: str) -> list[str]:

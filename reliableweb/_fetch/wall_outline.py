@@ -22,15 +22,21 @@ _SILENT = frozenset(["script", "style", "svg", "template", "select", "textarea"]
 _INLINE = frozenset(["a", "abbr", "b", "code", "em", "font", "i", "mark", "q", "small", "span", "strong", "u"])
 _FURNITURE = frozenset(["aside", "dialog", "footer", "header", "nav"])
 _MEDIA = frozenset(["audio", "canvas", "embed", "frame", "iframe", "img", "object", "video"])
-_NOT_TYPED = frozenset(["button", "checkbox", "hidden", "image", "radio", "reset", "search", "submit"])
+_NOT_TYPED = frozenset(["button", "checkbox", "hidden", "image", "reset", "search", "submit"])
 
 _FURNITURE_NAME = re.compile(
-    r"header|footer|\bnav|menu|\bbanner\b|cookie|consent|drawer|modal|dialog|breadcrumb|contentinfo|sidebar|skip.*link"
+    r"header|footer|\bnav|menu|\bbanner\b|consent|drawer|modal|dialog|breadcrumb|contentinfo|sidebar|skip.{0,12}link"
+    r"|cookies?(?: |[-_]?(?:ba|not|law|pol|mess|pop|disc|warn|alert))|browser?[-_]?(?:upgrade|happy)|error-ui"
 )
-_MOUNT_ID = re.compile(r"_{0,3}(?:[a-z]{1,12}[-_]?)??(?:app|application|root|mount)|_+(?:next|nuxt|gatsby)|svelte")
+# Such a class describes the page that it wraps.
+_STATE_NAME = re.compile(r"\b(?:has|with|no|is)[-_]\S*")
+_MOUNT_ID = re.compile(
+    r"_{0,3}(?:[a-z]{1,12}[-_]?)??(?:app|application|root|mount)|_+(?:next|nuxt|gatsby)|svelte|content|main"
+)
 _MOUNT_TAG = re.compile(r"main|[a-z]{1,20}-(?:app|root)|(?:router|ui|ng)-(?:outlet|view)")
 _WIDGET_ID = re.compile(r"modal|portal|toast|chat|dialog|overlay|popup|fb-root|whatsapp|cookie|consent|comment")
 _SPINNER = re.compile(r"skeleton|spinner|shimmer|splash|\bloading\b|\b(?:pre)?loader\b")
+_ORNAMENT = re.compile(r"logo|spinner|load(?:er|ing)|splash")
 _CAPTCHA = re.compile(r"captcha|turnstile|geetest|arkose")
 _NO_PURPOSE = re.compile(r"captcha|answer|solution|verif|challenge|search|^q$|^code$")
 _UNSEEN = re.compile(r"display\s{0,9}:\s{0,9}none")
@@ -64,6 +70,7 @@ class Outline:
     has_media: bool = False
     has_noindex: bool = False
     has_script: bool = False
+    has_side_form: bool = False
     has_spinner: bool = False
 
 
@@ -119,6 +126,7 @@ class _Open(NamedTuple):
     zone: Zone
     is_mount: bool
     filled_before: int
+    links_before: int
 
 
 class _Builder:
@@ -127,17 +135,18 @@ class _Builder:
     def __init__(self) -> None:
         self.outline = Outline()
         self.is_rich = False
-        self._open = [_Open(Zone.CONTENT, False, 0)]
+        self._open = [_Open(Zone.CONTENT, False, 0, 0)]
         self.pieces: list[str] = []
         self._elements = self._content = self._prose = self._filled = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         outer = self._open[-1].zone
-        names = " ".join(attributes.get(key, "")[:200] for key in ("id", "class", "role")).lower()
+        names = _STATE_NAME.sub("", _values_of(attributes, "id", "class", "role"))
         zone = _zone_of(tag, attributes, names, outer)
         if tag not in _INLINE or zone is not outer:
             self._end_line()
-        self._open.append(_Open(zone, zone is Zone.CONTENT and _is_mount(tag, attributes), self._filled))
+        is_mount = zone is Zone.CONTENT and _is_mount(tag, attributes)
+        self._open.append(_Open(zone, is_mount, self._filled, self.outline.links))
         self._elements += 1
         self.is_rich |= self._elements > _MAX_ELEMENTS or len(self._open) > _MAX_DEPTH
         self._note(tag, attributes, names, outer if zone is Zone.SILENT else zone)
@@ -149,11 +158,18 @@ class _Builder:
         outline.has_footer |= tag == "footer"
         outline.has_article |= tag in ("article", "time", "pre", "blockquote")
         outline.has_noindex |= tag == "meta" and "noindex" in attributes.get("content", "").lower()
-        if zone is not Zone.CONTENT or tag in ("script", "style"):
-            return
-        is_captcha = bool(_CAPTCHA.search(f"{names} {attributes.get('src', '')[:200].lower()}"))
+        if zone is Zone.FURNITURE and _is_purposeful_field(tag, attributes):
+            outline.has_side_form = True
+            outline.has_form |= attributes.get("type") == "password"
+        elif zone is Zone.CONTENT and tag not in ("script", "style"):
+            self._note_content(tag, attributes, names)
+
+    def _note_content(self, tag: str, attributes: Mapping[str, str], names: str) -> None:
+        outline = self.outline
+        hints = f"{names} {_values_of(attributes, 'src', 'action')}"
+        is_captcha = bool(_CAPTCHA.search(hints))
         is_field = not is_captcha and _is_purposeful_field(tag, attributes)
-        is_media = tag in _MEDIA and not _SPINNER.search(names) and attributes.get("width") not in ("0", "1")
+        is_media = tag in _MEDIA and not _ORNAMENT.search(hints) and attributes.get("width") not in ("0", "1")
         outline.has_captcha |= is_captcha and "badge" not in names
         outline.has_form |= is_field
         outline.has_media |= is_media
@@ -172,7 +188,9 @@ class _Builder:
         if tag not in _INLINE or self._open[-1].zone is not self._open[-2].zone:
             self._end_line(is_heading=tag in ("h1", "h2"))
         closed = self._open.pop()
-        if closed.is_mount and closed.filled_before == self._filled:
+        # Menus alone leave an application's root empty, but in `main` they are a table of contents.
+        has_contents = tag == "main" and closed.links_before < self.outline.links
+        if closed.is_mount and closed.filled_before == self._filled and not has_contents:
             self.outline.has_empty_mount = True
             self.outline.has_empty_main |= tag == "main"
 
@@ -193,6 +211,10 @@ class _Builder:
         self.is_rich |= max(self._content, self._prose) >= PLENTY
 
 
+def _values_of(attributes: Mapping[str, str], *keys: str) -> str:
+    return " ".join(attributes.get(key, "")[:200] for key in keys).lower()
+
+
 def _zone_of(tag: str, attributes: Mapping[str, str], names: str, outer: Zone) -> Zone:
     if outer is Zone.SILENT or tag in _SILENT:
         return Zone.SILENT
@@ -204,7 +226,7 @@ def _zone_of(tag: str, attributes: Mapping[str, str], names: str, outer: Zone) -
         return Zone.NOSCRIPT
     if _UNSEEN.search(attributes.get("style", "").lower()):
         return Zone.UNSEEN
-    # A wrapper named "has-sidebar" or the like must not turn the whole page into furniture.
+    # A wrapper's misleading name must not turn the whole page into furniture.
     if tag in ("main", "article", "h1"):
         return Zone.CONTENT
     return Zone.FURNITURE if tag in _FURNITURE or _FURNITURE_NAME.search(names) else outer

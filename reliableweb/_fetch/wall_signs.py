@@ -15,7 +15,10 @@ DEMAND = _any_of(
     r"you(?:'re| are)(?: not| really|n't)? (?:an? )?(?:real )?(?:human(?: being)?|(?:ro)?bot|real person)\b",
     r"are you (?:an? )?(?:human|(?:ro)?bot|real person)\b|(?:ro)?bot or (?:human|not)\b|human or (?:ro)?bot\b",
     r"(?:prove|verify|confirm) your humanity|(?:human|bot|browser) (?:verification|validation)|robot check",
-    r"(?:checking|verifying|validating) (?:that )?your (?:browser|connection|request|device)(?: before \w{1,12})?",
+    r"(?:while we (?:check|verify)|checking|verifying|validating) (?:that )?(?:your|the site) "
+    r"(?:browser|connection|request|device)(?: before \w{1,12})?",
+    r"(?:slide|drag the slider) to (?:verify|complete|fit)|you are now in line|request blocked",
+    r"your request (?:originates|comes|came) from an? (?:\w{1,12} )?automated",
     r"your (?:browser|request|connection) is being (?:verified|checked)|site connection is secure",
     r"security of your connection|performing (?:a )?security (?:check|verification)|pardon our interruption",
     r"(?:complete|solve|pass) (?:the|this|a) (?:following )?(?:security check|captcha|challenge below|puzzle below)",
@@ -48,11 +51,11 @@ HEADLINE = _any_of(
     r"just a moment|one moment(?:, please)?|please wait|one more step|attention required|you are being redirected",
     r"access (?:denied|blocked|restricted)|(?:request )?(?:blocked|rejected)|whoa there\b.{0,20}",
     r"(?:\w{1,20} )?(?:security|bot|browser) (?:check(?:point)?|challenge|verification)|client challenge",
-    r"(?:\w{1,20} ){0,3}captcha(?: page| check| challenge)?|verif(?:ication(?: required)?|ying)",
+    r"(?:please wait for )?verif(?:ication(?: required)?|ying)",
     r"ddos[- ](?:guard|protection)|challenge validation",
     r"(?:nur )?einen moment(?: bitte)?|zugriff verweigert|sicherheits(?:über)?prüfung|un instant|accès refusé",
     r"un momento|um momento|acceso denegado|acesso negado|ci siamo quasi|even geduld|cierpliwości|bir dakika lütfen",
-    r"один момент|доступ (?:ограничен|запрещ[её]н)|[请請]稍[候后等]|(?:安全|访问)[验驗][证證]|[验驗][证證][码碼].{0,4}",
+    r"один момент|доступ (?:ограничен|запрещ[её]н)|[请請]稍[候后等]|.{0,6}(?:安全|访问)[验驗][证證]|[验驗][证證][码碼].{0,4}",
     r"しばらくお待ちください|잠시만 기다리십시오",
 )
 
@@ -72,7 +75,7 @@ NO_NEED_OF_SCRIPTS = _any_of(r"comments|disqus|(?:not|n't) (?:need|require|use)|
 
 # A whole line that stands in for content yet to come.
 PLACEHOLDER = _any_of(
-    r"\W{0,4}(?:\w{1,20} (?:is )?)?(?:loading|please wait|initiali[sz]ing|redirecting|wird geladen|lädt|chargement"
+    r"\W{0,4}(?:\w{1,20} is |(?:app|page|content) )?(?:loading|please wait|initiali[sz]ing|redirecting|wird geladen|lädt|chargement"
     r"|cargando|carregando|caricamento|laden|ładowanie|загрузка|(?:正在)?加载中?|載入中|読み込み中|로딩 ?중)"
     r"(?:.{0,30}(?:\.\.\.|…)|\W{0,4})",
     r"(?:\{\{[^{}]{1,80}\}\}\W{0,4}){1,8}",
@@ -80,6 +83,7 @@ PLACEHOLDER = _any_of(
 
 # Writing about bot checks, which uses all their words.
 EXPLAINING_TITLE = _any_of(r"(?:^| )(?:how|why|what|fix\w{0,3}|bypass\w{0,3}|guide|explained|history|about)\b")
+TOPIC = _any_of(r"captcha|turnstile|cloudflare|\bbots?\b|turing")
 EXPLANATION = _any_of(r"captchas\b|\ba (?:re)?captcha (?:is|asks)\b|stands for|such as|for example|\bmeans that")
 
 # Markup of interstitials alone, unlike the sensors that the same vendors add to real pages.

@@ -16,6 +16,7 @@ from .wall_outline import PLENTY, Outline, Zone, outline_html, outline_markdown,
 _VERDICT_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 _REFUSALS = frozenset([401, 403, 405, 406, 412, 418, 429, 503])
 _CHALLENGE_POINTS = 3
+_ONE_LINE = 100
 _FEW_WORDS = 300
 _FEW_LINKS = 12
 _LONG_NOTICE = 400
@@ -24,7 +25,7 @@ _MAX_MARKUP = 200_000
 _TITLE_PARTS = re.compile(r" [|–—·-] |[|｜_]")
 _CLAUSE_END = re.compile(r"[.!?:,;…] |[。！？，：]")
 _QUOTED = re.compile(r"[\"“„«「‘][^\"“”„«»「」‘]{1,120}[\"“”»」]")
-_SENTENCE = re.compile(r"[^\W\d][.!?](?: |$)|[。！？]")
+_SENTENCE = re.compile(r"[^\W\d][.!?] |\w[.!?]$|[。！？]")
 
 
 def find_wall(document: Document, html: str | None, status: int, headers: Mapping[str, str]) -> Outcome | None:
@@ -48,14 +49,14 @@ def _is_challenge(page: Outline, markup: str, status: int) -> bool:
         return False
     if not size and _is_blank_check(page, markup, status):
         return True
-    zones = (Zone.TITLE, Zone.CONTENT, Zone.NOSCRIPT, Zone.UNSEEN, Zone.FURNITURE)
+    zones = [Zone.TITLE, Zone.CONTENT, Zone.NOSCRIPT, Zone.UNSEEN] + ([] if page.has_side_form else [Zone.FURNITURE])
     text = ". ".join(". ".join(page.lines[zone])[:PLENTY] for zone in zones)
     points = _headline_points(page)
     # A login or contact form makes the same demands, but under a headline of its own.
     if points or not page.has_form:
         points += _demand_points(text, size) + 2 * (page.has_captcha and size < _FEW_WORDS)
         points += 2 * bool(signs.INTERSTITIAL.search(markup))
-    return points > 0 and points + _setting_points(page, text, status) >= _CHALLENGE_POINTS
+    return points > 0 and points + _support(page, text, size, status) - _doubt(page, text) >= _CHALLENGE_POINTS
 
 
 def _is_blank_check(page: Outline, markup: str, status: int) -> bool:
@@ -88,20 +89,26 @@ def _demand_points(text: str, size: int) -> int:
     return 2 + (len(clauses) > 1 or size < _FEW_WORDS)
 
 
-def _setting_points(page: Outline, text: str, status: int) -> int:
-    """What the rest of the page adds to a suspicion, or takes from it."""
-    title = " ".join(page.lines[Zone.TITLE][:1] or page.headings[:1])
-    for_wall = (
+def _support(page: Outline, text: str, size: int, status: int) -> int:
+    """Signs that add to a suspicion but raise none."""
+    found = (
         status in _REFUSALS,
         page.has_noindex,
         page.has_captcha and not page.has_form,
-        not page.lines[Zone.CONTENT],
+        page.has_script and size < _ONE_LINE,
         signs.INCIDENT.search(text),
         signs.NEEDS_SCRIPTS.search(text) and not page.has_empty_mount,
     )
-    against = page.has_article + page.has_form + (page.links > _FEW_LINKS)
-    against += 4 * bool(signs.EXPLAINING_TITLE.search(title)) + 2 * bool(signs.EXPLANATION.search(text))
-    return sum(map(bool, for_wall)) - against
+    return sum(map(bool, found))
+
+
+def _doubt(page: Outline, text: str) -> int:
+    """Signs of a page that has a purpose of its own, above all of one that writes about bot checks."""
+    title = " ".join(page.lines[Zone.TITLE][:1] or page.headings[:1])
+    is_on_the_topic = signs.TOPIC.search(title) and not page.has_captcha and not _headline_points(page)
+    doubt = page.has_article + page.has_form + (page.links > _FEW_LINKS)
+    doubt += 2 * bool(is_on_the_topic or signs.EXPLANATION.search(text))
+    return doubt + 4 * bool(signs.EXPLAINING_TITLE.search(title))
 
 
 def _is_notice(line: str) -> bool:
@@ -126,7 +133,8 @@ def _is_shell(page: Outline) -> bool:
     if evidence > 1:
         return size < _FEW_WORDS
     if evidence:
-        return size < _FEW_WORDS // 2 and not page.has_form and not any(map(_SENTENCE.search, own))
+        is_headed = not page.has_empty_mount and not set(own).isdisjoint(page.headings)
+        return size < _FEW_WORDS // 2 and not (page.has_form or is_headed or any(map(_SENTENCE.search, own)))
     is_blank_or_framed = not page.lines[Zone.FURNITURE] or (page.has_footer and page.links > _FEW_LINKS)
     return is_blank_or_framed and not (own or page.has_media or page.has_form)
 
