@@ -31,7 +31,7 @@ _FURNITURE_NAME = re.compile(
 # Such a class describes the page that it wraps.
 _STATE_NAME = re.compile(r"\b(?:has|with|no|is)[-_]\S*")
 _MOUNT_ID = re.compile(
-    r"_{0,3}(?:[a-z]{1,12}[-_]?)??(?:app|application|root|mount)|_+(?:next|nuxt|gatsby)|svelte|content|main"
+    r"_{0,3}(?:[a-z]{1,12}[-_]?)??(?:app|application|root|mount)|_+(?:next|nuxt|gatsby)|svelte|content"
 )
 _MOUNT_TAG = re.compile(r"main|[a-z]{1,20}-(?:app|root)|(?:router|ui|ng)-(?:outlet|view)")
 _WIDGET_ID = re.compile(r"modal|portal|toast|chat|dialog|overlay|popup|fb-root|whatsapp|cookie|consent|comment")

@@ -55,7 +55,8 @@ HEADLINE = _any_of(
     r"ddos[- ](?:guard|protection)|challenge validation",
     r"(?:nur )?einen moment(?: bitte)?|zugriff verweigert|sicherheits(?:über)?prüfung|un instant|accès refusé",
     r"un momento|um momento|acceso denegado|acesso negado|ci siamo quasi|even geduld|cierpliwości|bir dakika lütfen",
-    r"один момент|доступ (?:ограничен|запрещ[её]н)|[请請]稍[候后等]|.{0,6}(?:安全|访问)[验驗][证證]|[验驗][证證][码碼].{0,4}",
+    r"один момент|доступ (?:ограничен|запрещ[её]н)",
+    r"[请請]稍[候后等]|.{0,6}(?:安全|访问)[验驗][证證]|[验驗][证證][码碼].{0,4}",
     r"しばらくお待ちください|잠시만 기다리십시오",
 )
 
@@ -75,7 +76,8 @@ NO_NEED_OF_SCRIPTS = _any_of(r"comments|disqus|(?:not|n't) (?:need|require|use)|
 
 # A whole line that stands in for content yet to come.
 PLACEHOLDER = _any_of(
-    r"\W{0,4}(?:\w{1,20} is |(?:app|page|content) )?(?:loading|please wait|initiali[sz]ing|redirecting|wird geladen|lädt|chargement"
+    r"\W{0,4}(?:\w{1,20} is |(?:app|page|content) )?(?:loading|please wait|initiali[sz]ing|redirecting"
+    r"|wird geladen|lädt|chargement"
     r"|cargando|carregando|caricamento|laden|ładowanie|загрузка|(?:正在)?加载中?|載入中|読み込み中|로딩 ?중)"
     r"(?:.{0,30}(?:\.\.\.|…)|\W{0,4})",
     r"(?:\{\{[^{}]{1,80}\}\}\W{0,4}){1,8}",
