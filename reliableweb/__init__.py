@@ -96,9 +96,12 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
+        from ._process import loading
+
         for module, names in _HOMES.items():
             if name in names.split():
-                globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
+                with loading:
+                    globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -1,0 +1,1 @@
+"""Getting a page: directly if possible, through hosted readers if not."""

@@ -1,0 +1,94 @@
+"""One guarded GET, with its body read up to the cap that suits its kind."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar, get_cookie_header
+
+from .._content.media import kind_of
+from .._errors import WebError
+from .._models import Kind
+from .._net.deadline import Deadline
+from .._net.stream import Limits
+from .._net.transport import Transport, body_chunks, prepare, too_large
+from .._net.urls import Url, from_header
+from .._settings import Settings
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_SNIFF_BYTES = 1024
+# A redirect's body is read only if it is this short, for the sake of keeping the connection.
+_SHORT_BODY_BYTES = 4096
+_ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,application/pdf;q=0.8,text/plain;q=0.8,*/*;q=0.5"
+
+
+@dataclass(frozen=True)
+class Download:
+    """`kind` is None for a body that holds no text, which is then left unread."""
+
+    url: Url
+    status: int
+    headers: Mapping[str, str]
+    location: str | None = None
+    kind: Kind | None = None
+    body: bytes = b""
+    truncated: bool = False
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("Content-Type", "")
+
+
+class Visit:
+    """The hops of one fetch, which share their cookies and nothing else."""
+
+    def __init__(self, transport: Transport, settings: Settings, user_agent: str) -> None:
+        self._transport, self._settings = transport, settings
+        self._headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Language": "en, *;q=0.5"}
+        self._cookies: RequestsCookieJar | None = None
+        self._hops = 0
+
+    def get(self, url: Url, deadline: Deadline, connect_seconds: float = float("inf")) -> Download:
+        request = prepare("GET", url._replace(fragment=""), self._headers)
+        if self._cookies and (cookie := get_cookie_header(self._cookies, request)):
+            request.headers["Cookie"] = cookie
+        limits = Limits(deadline, self._settings.fetch_max_bytes)
+        self._hops += 1
+        with self._transport.open(
+            request, url, limits, redirected=self._hops > 1, connect_seconds=connect_seconds
+        ) as response:
+            status, headers = response.status_code, response.headers
+            if "Set-Cookie" in headers:
+                self._cookies = self._cookies or RequestsCookieJar()
+                extract_cookies_to_jar(self._cookies, request, response.raw)
+            if status in _REDIRECTS and headers.get("Location"):
+                if (response.raw.length_remaining or 0) <= _SHORT_BODY_BYTES and "Content-Length" in headers:
+                    limits.deadline = deadline.within(0.02)
+                    with suppress(WebError):
+                        response.raw.drain_conn()
+                return Download(url, status, headers, from_header(response.raw.headers.getlist("Location")[0]))
+            return Download(url, status, headers, None, *self._read(response.raw, url, limits))
+
+    def _read(self, raw: Any, url: Url, limits: Limits) -> tuple[Kind | None, bytes, bool]:
+        declared, chunks, body = raw.length_remaining or 0, body_chunks(raw, url.host), bytearray()
+        for chunk in chunks:
+            body += chunk
+            if len(body) >= _SNIFF_BYTES:
+                break
+        kind = kind_of(raw.headers.get("Content-Type", ""), bytes(body[:_SNIFF_BYTES]))
+        if kind is None:
+            return None, b"", False
+        if kind == "pdf":
+            limits.max_bytes = self._settings.fetch_max_pdf_bytes
+        # The start of a text is worth having; the start of a PDF is not.
+        is_hopeless = kind == "pdf" and declared > limits.max_bytes
+        while not is_hopeless and len(body) <= limits.max_bytes and (more := next(chunks, None)):
+            body += more
+        truncated = is_hopeless or len(body) > limits.max_bytes
+        if truncated and kind == "pdf":
+            raise too_large(limits.max_bytes, "fetch_max_pdf_bytes")
+        del body[limits.max_bytes :]
+        return kind, bytes(body), truncated

@@ -1,0 +1,153 @@
+"""A fetch from cache to page: direct first, readers only when they must."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from .._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects, WebError
+from .._models import Attempt, Outcome, Page
+from .._net.deadline import Deadline
+from .._net.network import Unresolved
+from .._net.urls import Url, follow
+from .._providers.base import Reader
+from .._redact import safe_detail
+from .._services import Service, explain
+from .._settings import Settings
+from .._state.cache import Cache
+from .credentials import looks_like_credential
+from .direct import Visit
+from .escalation import Escalation
+from .pages import Shape, Verdict
+from .robots import Robots
+
+# While readers could take over, a host gets this long to connect, and no more than a third of the budget.
+CONNECT_SECONDS = 5.0
+
+
+@dataclass
+class _Job:
+    chain: list[Url]
+    shape: Shape
+    readers: list[Service[Reader]]
+    deadline: Deadline
+    attempts: list[Attempt] = field(default_factory=list)
+    robots_unknown: bool = False
+
+
+@dataclass(frozen=True)
+class Fetcher:
+    settings: Settings
+    new_visit: Callable[[], Visit]
+    readers: Sequence[Service[Reader]]
+    escalation: Escalation
+    robots: Robots | None
+    cache: Cache[Page]
+    report: Callable[[Sequence[Attempt]], None]
+
+    def fetch(self, url: Url, shape: Shape, routes: tuple[str, ...], deadline: Deadline) -> Page:
+        """`routes` names `direct` and the readers that this call may use."""
+        key = (url, shape, routes)
+        if page := self.cache.recall(key) or self.cache.load(key, deadline):
+            return page
+        job = _Job([url], shape, [reader for reader in self.readers if reader.name in routes], deadline)
+        try:
+            verdict = self._run(job, "direct" in routes)
+        except WebError as error:
+            error.attempts = tuple(job.attempts)
+            raise
+        finally:
+            self.report(job.attempts)
+        page = replace(verdict.page, attempts=tuple(job.attempts))
+        if page.ok and verdict.may_cache:
+            is_shareable = self.cache.is_shared and not any(looks_like_credential(str(hop)) for hop in job.chain)
+            self.cache.save(key, page, deadline, share=is_shareable)
+        return page
+
+    def _run(self, job: _Job, may_go_direct: bool) -> Verdict:
+        if not may_go_direct:
+            self._clear_for_readers(job)
+        direct = self._try_direct(job) if may_go_direct else None
+        if isinstance(direct, Verdict) and direct.outcome in (Outcome.OK, Outcome.TARGET_ERROR):
+            return direct
+        try:
+            if page := self._try_readers(job, direct):
+                return Verdict(page, Outcome.OK, direct.may_cache if isinstance(direct, Verdict) else True)
+        except FetchTimeout:
+            pass
+        if isinstance(direct, Verdict):
+            return direct
+        if isinstance(direct, FetchTimeout) or not job.deadline.left():
+            seconds = job.deadline.seconds if not job.deadline.left() else self.settings.fetch_timeout
+            raise FetchTimeout(f"timed out after {seconds:.3g} s: {explain(job.attempts)}") from direct
+        retryable = direct.retryable if direct else job.attempts[-1].outcome is not Outcome.WITHHELD
+        message = str(direct) if len(job.attempts) == 1 and direct else explain(job.attempts)
+        raise ProviderError(message, retryable=retryable) from direct
+
+    def _try_direct(self, job: _Job) -> Verdict | WebError:
+        """The page, or the failure in transport that a reader might get round. Other errors are raised."""
+        start = time.monotonic()
+
+        def note(outcome: Outcome, detail: str) -> None:
+            job.attempts.append(Attempt("direct", outcome, time.monotonic() - start, detail))
+
+        try:
+            verdict = self._follow(job)
+        except WebError as error:
+            in_transport = isinstance(error, ProviderError | FetchTimeout)
+            refused = Outcome.BLOCKED if isinstance(error, BlockedURL) else Outcome.TARGET_ERROR
+            note(Outcome.TRANSIENT if in_transport else refused, safe_detail(str(error)))
+            if in_transport:
+                return error
+            raise
+        note(verdict.outcome, "" if verdict.outcome is Outcome.OK else f"{verdict.page.status}: {verdict.outcome}")
+        return verdict
+
+    def _follow(self, job: _Job) -> Verdict:
+        visit, deadline = self.new_visit(), job.deadline.within(self.settings.fetch_timeout)
+        while True:
+            url = job.chain[-1]
+            self._check_robots(job, deadline)
+            download = visit.get(url, deadline, self._connect_seconds(job))
+            onward = download.location or self.escalation.converter.from_download(download, job.shape, job.deadline)
+            if isinstance(onward, Verdict):
+                return onward
+            if len(job.chain) > self.settings.fetch_max_redirects:
+                raise TooManyRedirects(f"more than {self.settings.fetch_max_redirects} redirects (fetch_max_redirects)")
+            job.chain.append(follow(url, onward))
+
+    def _connect_seconds(self, job: _Job) -> float:
+        if not job.readers or looks_like_credential(str(job.chain[-1])):
+            return math.inf
+        return min(CONNECT_SECONDS, job.deadline.seconds / 3)
+
+    def _check_robots(self, job: _Job, deadline: Deadline) -> None:
+        if self.robots:
+            self.escalation.guard.check_url(job.chain[-1])
+            job.robots_unknown = True
+            self.robots.check(job.chain[-1], deadline)
+            job.robots_unknown = False
+
+    def _clear_for_readers(self, job: _Job) -> None:
+        url, guard = job.chain[0], self.escalation.guard
+        guard.check_url(url)
+        with suppress(Unresolved):  # reported as withheld
+            guard.check_answers(url.host, self.escalation.network.resolve(url.host, url.port, job.deadline))
+        self._check_robots(job, job.deadline)
+
+    def _try_readers(self, job: _Job, direct: Verdict | WebError | None) -> Page | None:
+        if not job.readers or not job.deadline.left():
+            return None
+        if job.robots_unknown:
+            reason: str | None = "its robots.txt could not be read"
+        elif isinstance(direct, Unresolved):
+            reason = "the host does not resolve"
+        else:
+            reason = self.escalation.reason_to_withhold(job.chain, job.deadline)
+        if reason:
+            job.attempts += [Attempt(reader.name, Outcome.WITHHELD, 0.0, reason) for reader in job.readers]
+            return None
+        return self.escalation.race(job.readers, job.chain[-1], job.shape, job.deadline, job.attempts)

@@ -1,0 +1,151 @@
+"""From what a host or a reader sent to a `Page`, and whether that page is worth reading."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from .._content import decode, parse, refresh_target, to_document, visible_text
+from .._errors import UnsupportedContentType
+from .._models import Document, Outcome, Page
+from .._net.deadline import Deadline
+from .._net.pool import Pool
+from .._net.urls import Url
+from .._process import loading
+from .._providers.base import Rendering
+from .._redact import safe_detail
+from .._settings import Settings
+from .direct import Download
+from .walls import find_wall
+
+REFUSALS = (401, 403, 406, 429, 451, 503)
+_GONE = (404, 410)
+# A PDF stops this long before the budget does, so that the pages read so far can still be returned.
+_PDF_MARGIN_SECONDS = 0.15
+_CODE_OR_LINK = re.compile(
+    r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|`[^`\n]{1,500}`"
+    r"|(?<!\\)(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,2000})\]\((?:[^()\n]|\([^()\n]{0,300}\)){0,4000}\)",
+    re.M,
+)
+
+
+class Shape(NamedTuple):
+    """How the caller wants a page."""
+
+    main_content: bool
+    include_links: bool
+
+
+class Verdict(NamedTuple):
+    """`OK`, `TARGET_ERROR` for a definite error status, or the reason to turn to a reader."""
+
+    page: Page
+    outcome: Outcome
+    may_cache: bool = True
+
+
+@dataclass(frozen=True)
+class Converter:
+    settings: Settings
+    pool: Pool
+
+    def from_download(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
+        """The page, or the URL to which it forwards by a meta refresh."""
+        is_success, html = 200 <= download.status < 300, None
+        if download.kind == "html":
+            html = decode(download.body, download.content_type)
+            deadline.check()
+            tree = parse(html)
+            if is_success and (target := refresh_target(tree)):
+                return target
+            document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
+        elif download.kind == "text":
+            document = Document(markdown=visible_text(decode(download.body, download.content_type, html=False)))
+        elif not is_success:
+            document = Document(markdown="")
+        elif download.kind == "pdf":
+            document = self._read_pdf(download.body, deadline)
+        else:
+            declared = safe_detail(download.content_type.partition(";")[0][:80]) or "no type"
+            raise UnsupportedContentType(f"the page is not HTML, text or PDF (served as {declared})")
+        outcome = _judge(download, document, html)
+        page = Page(
+            **vars(self._cut(document, download.truncated)),
+            url=str(download.url),
+            status=download.status,
+            ok=outcome is Outcome.OK,
+            html=html and html[: self.settings.max_html_chars],
+            kind=download.kind or "text",
+            content_type=download.content_type,
+        )
+        is_hurried = download.kind == "pdf" and deadline.left() <= _PDF_MARGIN_SECONDS
+        return Verdict(
+            page, outcome, not is_hurried and "no-store" not in download.headers.get("Cache-Control", "").lower()
+        )
+
+    def from_rendering(self, rendering: Rendering, url: Url, reader: str, shape: Shape) -> Verdict:
+        text = rendering.markdown[: 4 * self.settings.max_content_chars]
+        markdown = visible_text(text if shape.include_links else without_links(text)).strip()
+        document = Document(
+            markdown=markdown.encode(errors="replace").decode(),
+            title=_line(rendering.title),
+            description=_line(rendering.description),
+            published=rendering.published,
+        )
+        outcome = find_wall(document, None, 200, {}) or (Outcome.OK if markdown else Outcome.EMPTY)
+        # Readers are asked for one character more than is kept, so that a cut of theirs shows.
+        was_cut = len(rendering.markdown) == self.settings.max_content_chars + 1 or len(text) < len(rendering.markdown)
+        fields = vars(self._cut(document, was_cut))
+        page = Page(**fields, url=str(url), status=200, ok=True, kind="text", content_type="text/markdown", via=reader)
+        return Verdict(page, outcome)
+
+    def _cut(self, document: Document, already: bool) -> Document:
+        if already or len(document.markdown) > self.settings.max_content_chars:
+            return replace(document, markdown=document.markdown[: self.settings.max_content_chars], truncated=True)
+        return document
+
+    def _read_pdf(self, data: bytes, deadline: Deadline) -> Document:
+        def should_stop() -> bool:
+            return deadline.left() <= _PDF_MARGIN_SECONDS or deadline.cancelled()
+
+        def read() -> Document:
+            with loading:
+                from .._content.pdf import read_pdf
+            return read_pdf(data, max_chars=self.settings.max_content_chars, should_stop=should_stop)
+
+        # On another thread, because parts of pypdf's work cannot be interrupted.
+        reading = self.pool.submit(read)
+        while not deadline.wait([reading]):
+            deadline.check()
+        document = reading.result()
+        if not document.markdown and should_stop():
+            deadline.check_cancel()
+            raise deadline.overdue()
+        return document
+
+
+def _judge(download: Download, document: Document, html: str | None) -> Outcome:
+    status = download.status
+    wall = find_wall(document, html, status, download.headers) if html is not None and status not in _GONE else None
+    if wall is Outcome.CHALLENGE:
+        return wall
+    if not 200 <= status < 300:
+        return Outcome.REFUSED if status in REFUSALS else Outcome.TARGET_ERROR
+    is_scan = download.kind == "pdf" and not document.markdown.strip()
+    return wall or (Outcome.EMPTY if is_scan else Outcome.OK)
+
+
+def without_links(markdown: str) -> str:
+    """Links become their text and images go; code stays as it is."""
+
+    def rewrite(found: re.Match[str]) -> str:
+        if found["text"] is None:
+            return found[0]
+        return "" if found["image"] else without_links(found["text"])
+
+    return _CODE_OR_LINK.sub(rewrite, markdown) if "](" in markdown else markdown
+
+
+def _line(text: object) -> str | None:
+    return " ".join(visible_text(text[:1000]).split()) or None if isinstance(text, str) else None

@@ -1,0 +1,48 @@
+"""robots.txt, after RFC 9309."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .._content import decode
+from .._errors import BlockedURL
+from .._net.deadline import Deadline
+from .._net.urls import Url, follow
+from .._process import loading
+from .._state.memory import Lru
+from .direct import Visit
+
+if TYPE_CHECKING:
+    from protego import Protego
+
+_KEEP_SECONDS = 3600.0
+_MAX_BYTES = 500 * 1024
+_MAX_REDIRECTS = 5
+
+
+class Robots:
+    def __init__(self, new_visit: Callable[[], Visit], agent: str) -> None:
+        self._new_visit, self._agent = new_visit, agent
+        self._rules = Lru(512, 8_000_000)
+
+    def check(self, url: Url, deadline: Deadline) -> None:
+        rules = self._rules.get(url.origin) or self._load(url, deadline)
+        if not rules.can_fetch(url.origin + url.target, self._agent):
+            raise BlockedURL(f"the robots.txt of {url.host} disallows this page (respect_robots)")
+
+    def _load(self, site: Url, deadline: Deadline) -> Protego:
+        with loading:
+            from protego import Protego
+        visit = self._new_visit()
+        download = visit.get(Url(site.scheme, site.host, site.port, "/robots.txt"), deadline)
+        for _ in range(_MAX_REDIRECTS):
+            if download.location:
+                download = visit.get(follow(download.url, download.location), deadline)
+        if download.status >= 500 or download.status == 429:
+            message = f"the robots.txt of {site.host} answered {download.status}, which disallows all (respect_robots)"
+            raise BlockedURL(message, retryable=True)
+        text = decode(download.body[:_MAX_BYTES], html=False) if download.status < 300 else ""
+        rules = Protego.parse(text)
+        self._rules.put(site.origin, rules, _KEEP_SECONDS, 1000 + len(text))
+        return rules

@@ -1,0 +1,83 @@
+"""Where API keys come from."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+log = logging.getLogger("reliableweb")
+
+KEY_VARIABLES = {
+    "exa": ("EXA_API_KEY",),
+    "parallel": ("PARALLEL_API_KEY",),
+    "brave": ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY"),
+    "tavily": ("TAVILY_API_KEY",),
+    "keenable": ("KEENABLE_API_KEY",),
+    "anysearch": ("ANYSEARCH_API_KEY",),
+    "firecrawl": ("FIRECRAWL_API_KEY",),
+    "jina": ("JINA_API_KEY",),
+}
+OWN_FOLDER = "~/.config/reliableweb"
+_MAX_FILE_BYTES = 65536
+_PADDING = " \t\xa0\u200b\ufeff"
+# People paste the whole line from a shell, a `.env` file or a header.
+_KEY_LINE = re.compile(
+    r"""(?:(?:export\s+)?[A-Z_]+_KEY\s*=\s*|Bearer\s+)?["'“‘]?((?:(?!["'])[!-~]){1,4096})["'”’]?""", re.ASCII
+)
+
+
+def key_files(name: str) -> list[Path]:
+    """The files that may hold a service's key, in the order in which they are read."""
+    folders = ["~/.dsh/secrets", OWN_FOLDER, "~/.config/dsh-reliable-web"]
+    if harness := os.environ.get("DSH_HOME"):
+        folders.insert(0, f"{harness}/secrets")
+    return [Path(os.path.expanduser(folder), f"{name}.key") for folder in folders]
+
+
+def read_key(text: str) -> str | None:
+    """The key on the first line that is neither empty nor a comment. Raises ValueError if that is no key."""
+    lines = (line.strip(_PADDING) for line in text.splitlines())
+    line = next((line for line in lines if line and not line.startswith("#")), None)
+    if line is None:
+        return None
+    if not (found := _KEY_LINE.fullmatch(line)):
+        raise ValueError("a key is one word of printable ASCII")
+    return found[1]
+
+
+def find_key(name: str, given: Mapping[str, str]) -> str | None:
+    """A service's key from `api_keys`, its variables or its files. An entry in `api_keys` is final, even if empty."""
+    return next((key for _, key in find_keys(name, given)), None)
+
+
+def find_keys(name: str, given: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each usable key of a service, with where it came from, the one that counts first."""
+    for source, text in [("api_keys", given[name])] if name in given else _sources(name):
+        try:
+            if key := read_key(text):
+                yield source, key
+        except ValueError as error:
+            log.warning("The %s key in %s is ignored: %s.", name, source, error)
+
+
+def _sources(name: str) -> Iterator[tuple[str, str]]:
+    if name not in KEY_VARIABLES:
+        return
+    for variable in KEY_VARIABLES[name]:
+        yield variable, os.environ.get(variable, "")
+    for path in key_files(name):
+        try:
+            with path.open("rb") as file:
+                data, mode = file.read(_MAX_FILE_BYTES), os.fstat(file.fileno()).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            log.warning("Cannot read %s: %s.", path, error.strerror)
+            continue
+        if mode & 0o044 and os.name == "posix":
+            log.warning("Other users can read %s; run chmod 600 on it.", path)
+        yield str(path), data.decode(json.detect_encoding(data), "replace")

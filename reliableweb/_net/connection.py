@@ -1,0 +1,164 @@
+"""The urllib3 connection that resolves, screens, and connects only to what it screened."""
+
+from __future__ import annotations
+
+import http.client
+import ssl
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import urllib3
+
+from .._errors import FetchTimeout, ProviderError
+from .addresses import Address
+from .deadline import Deadline
+from .guard import Guard
+from .network import Network
+from .proxies import Endpoint
+from .stream import Limits, Stream
+from .urls import Url, bracket
+
+# Routers forget an idle connection without a word, and a request on it then hangs.
+MAX_IDLE_SECONDS = 50.0
+
+
+@dataclass
+class Exchange:
+    """One request's way to its host."""
+
+    url: Url
+    limits: Limits
+    network: Network
+    guard: Guard | None
+    proxy: Endpoint | None
+    proxy_resolves: bool
+    connect_seconds: float = float("inf")
+    on_connect: Callable[[], None] | None = None
+    addresses: list[Address] | None = None
+    reused: bool = True
+
+    @property
+    def is_forwarded(self) -> bool:
+        """Only a proxy that may resolve names gets plain HTTP untunnelled: it rewrites Host to match the URL."""
+        return self.proxy_resolves and self.url.scheme == "http"
+
+    def screen(self) -> list[Address]:
+        if self.addresses is None and not self.proxy_resolves:
+            found = self.network.resolve(self.url.host, self.url.port, self.limits.deadline)
+            if self.guard:
+                self.guard.check_answers(self.url.host, found)
+            self.addresses = found
+        return self.addresses or []
+
+
+# Neither requests nor urllib3 passes anything of ours down to the connection.
+current_exchange: ContextVar[Exchange] = ContextVar("reliableweb_exchange")
+
+
+class _Response(http.client.HTTPResponse):
+    def _read_status(self) -> tuple[str, int, str]:
+        # http.client skips only `100 Continue`, and would take `103 Early Hints` for the answer.
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, 100 if 101 < status < 200 else status, reason
+
+
+class PinnedConnection(urllib3.connection.HTTPConnection):
+    response_class = _Response
+    sock: Any
+    idle_since = 0.0
+
+    @property
+    def is_connected(self) -> bool:
+        return time.monotonic() - self.idle_since < MAX_IDLE_SECONDS and super().is_connected
+
+    def request(self, *args: Any, **kwargs: Any) -> None:
+        if self.sock is None:
+            self.connect()
+        self.sock.bind(current_exchange.get().limits)
+        super().request(*args, **kwargs)
+
+    def connect(self) -> None:
+        exchange = current_exchange.get()
+        exchange.reused = False
+        addresses = exchange.screen()
+        host, deadline = exchange.url.host, exchange.limits.deadline
+        where = f"{host} through the proxy" if exchange.proxy else host
+        try:
+            self._open(exchange, addresses, deadline.within(exchange.connect_seconds))
+        except FetchTimeout:
+            deadline.check()
+            raise ProviderError(f"cannot connect to {where} within {exchange.connect_seconds:.3g} s") from None
+        except ssl.SSLCertVerificationError as error:
+            message = f"TLS certificate of {where} is not valid: {error.verify_message}"
+            raise ProviderError(message, retryable=False) from error
+        except OSError as error:
+            raise ProviderError(f"cannot connect to {where}: {error.strerror or error}") from error
+        if exchange.on_connect:
+            exchange.on_connect()
+
+    def _open(self, exchange: Exchange, addresses: list[Address], deadline: Deadline) -> None:
+        limits = Limits(deadline, exchange.limits.max_bytes)
+        if exchange.proxy is None:
+            self.sock = Stream(exchange.network.connect(addresses, exchange.url.port, deadline), limits)
+        elif exchange.is_forwarded:
+            self._reach_proxy(exchange.network, exchange.proxy.url, limits)
+        else:
+            # A proxy often lacks IPv6, and cannot be asked for several addresses at once.
+            hosts = [str(address) for address in sorted(addresses, key=lambda address: address.version)]
+            self._tunnel_to_any(exchange, exchange.proxy, hosts[:4] or [exchange.url.host], limits)
+        if exchange.url.scheme == "https":
+            exchange.network.secure(self.sock, exchange.url.host)
+
+    def _reach_proxy(self, network: Network, proxy: Url, limits: Limits) -> None:
+        addresses = network.resolve(proxy.host, proxy.port, limits.deadline)
+        self.sock = Stream(network.connect(addresses, proxy.port, limits.deadline), limits)
+        if proxy.scheme == "https":
+            network.secure(self.sock, proxy.host)
+
+    def _tunnel_to_any(self, exchange: Exchange, proxy: Endpoint, hosts: list[str], limits: Limits) -> None:
+        for tried, host in enumerate(hosts, 1):
+            share = limits.deadline.within(limits.deadline.left() / (len(hosts) - tried + 1))
+            try:
+                self._reach_proxy(exchange.network, proxy.url, Limits(share, limits.max_bytes))
+                self._ask_for_tunnel(f"{bracket(host)}:{exchange.url.port}", proxy, exchange.proxy_resolves)
+            except (OSError, FetchTimeout):
+                self.close()
+                if tried == len(hosts):
+                    raise
+            else:
+                self.sock.bind(limits)
+                return
+
+    def _ask_for_tunnel(self, place: str, proxy: Endpoint, by_name: bool) -> None:
+        login = f"Proxy-Authorization: {proxy.authorization}\r\n" if proxy.authorization else ""
+        self.sock.sendall(f"CONNECT {place} HTTP/1.1\r\nHost: {place}\r\n{login}\r\n".encode())
+        with _Response(self.sock, method="CONNECT") as reply:
+            reply.begin()
+        if reply.status // 100 != 2:
+            forbidden = reply.status in (400, 403, 405, 501) and not by_name
+            hint = "; if it allows no CONNECT to an address or to this port, see trust_proxy" if forbidden else ""
+            raise OSError(f"it answered {reply.status}{hint}")
+
+
+class PinnedTlsConnection(PinnedConnection):
+    default_port = 443  # type: ignore[misc]
+
+
+class PinnedPool(urllib3.HTTPConnectionPool):
+    ConnectionCls = PinnedConnection
+
+    def _put_conn(self, conn: Any) -> None:
+        if conn:
+            conn.idle_since = time.monotonic()
+        if self.pool is not None and not self.pool.full():
+            super()._put_conn(conn)
+        elif conn:
+            conn.close()  # urllib3 would also log the host in a warning
+
+
+class PinnedTlsPool(PinnedPool):
+    scheme = "https"
+    ConnectionCls = PinnedTlsConnection

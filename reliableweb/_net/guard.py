@@ -1,0 +1,61 @@
+"""The policy that every hop of a fetched URL must pass. Pure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+
+from .._errors import BlockedURL
+from .addresses import FAKE_IP, METADATA, PRIVATE, Address, Block, is_in, is_public_address, parse_address, unwrap
+from .domains import Site, any_covers
+from .urls import Url
+
+_LOOPBACK = IPv4Address("127.0.0.1")
+_INTRANET_SUFFIXES = (".localhost", ".local", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa")
+
+
+@dataclass(frozen=True)
+class Guard:
+    allow_private_network: bool = False
+    allow_networks: tuple[Block, ...] = ()
+    allowed_domains: tuple[Site, ...] | None = None
+    blocked_domains: tuple[Site, ...] = ()
+    fake_ip_dns: bool = False
+
+    def allows(self, address: Address) -> bool:
+        plain = unwrap(address)
+        if is_in(plain, self.allow_networks) or is_in(address, self.allow_networks) or is_public_address(address):
+            return True
+        return self.allow_private_network and is_in(plain, PRIVATE) and not is_in(plain, METADATA)
+
+    def check_url(self, url: Url) -> None:
+        """Refuse what can be judged without a look-up."""
+        if any_covers(self.blocked_domains, url):
+            raise BlockedURL(f"{url.host} is refused by blocked_domains")
+        if self.allowed_domains is not None and not any_covers(self.allowed_domains, url):
+            raise BlockedURL(f"{url.host} is not covered by allowed_domains")
+        # A proxy that resolves names for us would take `localhost` for itself.
+        address = _LOOPBACK if f".{url.host}".endswith(".localhost") else parse_address(url.host)
+        if address and not self.allows(address):
+            raise BlockedURL(f"{url.host} is not a public address; allow_networks can open it")
+
+    def check_answers(self, host: str, addresses: Iterable[Address]) -> None:
+        """Refuse a name if any of its addresses is refused. The error leaves the address out: visitors may see it."""
+        for address in addresses:
+            if self.allows(address):
+                continue
+            if not is_in(address, FAKE_IP):
+                raise BlockedURL(f"{host} resolves to an address that is not public; allow_networks can open it")
+            if not self.fake_ip_dns:
+                raise BlockedURL(
+                    f"{host} resolves into 198.18.0.0/15, as it does under a VPN's fake-IP DNS; if so, set fake_ip_dns"
+                )
+
+    def is_public_host(self, host: str, addresses: Iterable[Address]) -> bool:
+        """Whether strangers can reach the host, whatever this policy opens for ourselves."""
+        if address := parse_address(host):
+            return is_public_address(address)
+        if "." not in host or host.endswith(_INTRANET_SUFFIXES):
+            return False
+        return all(is_public_address(a) or (self.fake_ip_dns and is_in(a, FAKE_IP)) for a in addresses)

@@ -1,0 +1,138 @@
+"""The three steps that touch the real network: look a name up, connect, shake hands."""
+
+from __future__ import annotations
+
+import errno
+import os
+import selectors
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
+from functools import lru_cache
+from ipaddress import ip_address
+from itertools import chain, zip_longest
+from typing import ClassVar
+
+import certifi
+
+from .._errors import ProviderError
+from .._process import loading
+from .addresses import Address, parse_address
+from .deadline import Deadline
+from .pool import Pool
+from .stream import Stream
+
+MAX_LOOKUPS = 64
+MAX_ADDRESSES = 16
+# RFC 8305: the head start that one address gets before the next is tried beside it.
+STAGGER_SECONDS = 0.25
+_UNDER_WAY = {0, errno.EINPROGRESS, errno.EWOULDBLOCK}
+
+
+class Unresolved(ProviderError):
+    """The name has no address."""
+
+
+class Network:
+    # Set by `reliableweb.testing`: while it is, every client uses it in place of the real network.
+    stand_in: ClassVar[Network | None] = None
+
+    def __init__(self, ca_bundle: str | None = None) -> None:
+        self._ca_bundle = ca_bundle
+        # `getaddrinfo` has no timeout, so it runs on threads that we can walk away from, one to a name.
+        self._resolvers = Pool("dns", MAX_LOOKUPS)
+        self._lookups: dict[tuple[str, int], Future[list[Address]]] = {}
+        self._lock = threading.Lock()
+
+    def resolve(self, host: str, port: int, deadline: Deadline) -> list[Address]:
+        if literal := parse_address(host):
+            return [literal]
+        with self._lock:
+            lookup = self._lookups.get((host, port))
+            if lookup is None:
+                if len(self._lookups) >= 16 * MAX_LOOKUPS:
+                    raise Unresolved(f"cannot resolve {host}: too many look-ups are waiting for the resolver")
+                lookup = self._lookups[host, port] = self._resolvers.submit(self._look_up, host, port)
+        while not deadline.wait([lookup]):
+            deadline.check()
+        if isinstance(error := lookup.exception(), OSError):
+            passing = error.errno != socket.EAI_NONAME
+            raise Unresolved(f"cannot resolve {host}: {error.strerror or error}", retryable=passing) from error
+        return lookup.result()
+
+    def connect(self, addresses: Sequence[Address], port: int, deadline: Deadline) -> socket.socket:
+        """The first of the addresses to accept. Raises OSError when none does."""
+        waiting = _alternate_families(addresses)[:MAX_ADDRESSES]
+        failure, next_start = OSError("no address"), 0.0
+        with selectors.DefaultSelector() as selector, ExitStack() as losers:
+            while waiting or selector.get_map():
+                pause = deadline.next_wait()
+                try:
+                    if waiting and time.monotonic() >= next_start:
+                        sock = losers.enter_context(_start_connecting(waiting.pop(0), port))
+                        selector.register(sock, selectors.EVENT_WRITE, sock)
+                        next_start = time.monotonic() + STAGGER_SECONDS
+                    for key, _ in selector.select(min(pause, next_start - time.monotonic()) if waiting else pause):
+                        selector.unregister(key.fileobj)
+                        if code := key.data.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                            raise OSError(code, os.strerror(code))
+                        return socket.socket(fileno=key.data.detach())
+                except OSError as error:
+                    failure, next_start = error, 0.0
+        raise failure
+
+    def secure(self, stream: Stream, host: str) -> None:
+        """Start verified TLS on a stream."""
+        stream.start_tls(self._tls_context(), host)
+
+    def close(self) -> None:
+        self._resolvers.shutdown()
+
+    def _look_up(self, host: str, port: int) -> list[Address]:
+        try:
+            answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+            return list(dict.fromkeys(ip_address(answer[4][0]) for answer in answers))
+        finally:
+            with self._lock:
+                del self._lookups[host, port]
+
+    def _tls_context(self) -> ssl.SSLContext:
+        named = (os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"))
+        bundle = self._ca_bundle or next(filter(None, named), None) or certifi.where()
+        folder = None if self._ca_bundle else os.environ.get("SSL_CERT_DIR")
+        try:
+            with loading:
+                return _load_context(bundle, folder, os.stat(bundle).st_mtime_ns)
+        except OSError as error:
+            raise ProviderError(f"cannot load the CA bundle {bundle}: {error}", retryable=False) from error
+
+
+@lru_cache(maxsize=8)
+def _load_context(bundle: str, folder: str | None, _version: int) -> ssl.SSLContext:
+    """Loading a bundle takes some 50 ms, so all clients share the result until the file changes."""
+    if os.path.isdir(bundle):
+        context = ssl.create_default_context(capath=bundle)
+    else:
+        context = ssl.create_default_context(cafile=bundle, capath=folder or None)
+    context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
+def _alternate_families(addresses: Sequence[Address]) -> list[Address]:
+    first = [address for address in addresses if address.version == addresses[0].version]
+    other = [address for address in addresses if address.version != addresses[0].version]
+    return [address for address in chain(*zip_longest(first, other)) if address is not None]
+
+
+def _start_connecting(address: Address, port: int) -> socket.socket:
+    sock = socket.socket(socket.AF_INET6 if address.version == 6 else socket.AF_INET)
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    sock.setblocking(False)
+    if (code := sock.connect_ex((str(address), port))) not in _UNDER_WAY:
+        sock.close()
+        raise OSError(code, os.strerror(code))
+    return sock

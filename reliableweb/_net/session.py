@@ -1,0 +1,201 @@
+"""A `requests.Session` behind the guard, the caps and the total deadline of `fetch`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+import requests
+import urllib3
+from requests.adapters import BaseAdapter
+
+from .. import _errors
+from .deadline import Deadline
+from .stream import BUFFER_BYTES, Limits
+from .transport import ACCEPT_ENCODING, Transport, body_chunks, too_large
+from .urls import follow, from_header, parse_url
+
+
+class InvalidArgument(_errors.InvalidArgument, requests.RequestException): ...
+
+
+class InvalidURL(_errors.InvalidURL, requests.exceptions.InvalidURL): ...
+
+
+class BlockedURL(_errors.BlockedURL, requests.RequestException): ...
+
+
+class TooManyRedirects(_errors.TooManyRedirects, requests.TooManyRedirects): ...
+
+
+class FetchTimeout(_errors.FetchTimeout, requests.Timeout): ...
+
+
+class TooLarge(_errors.TooLarge, requests.RequestException): ...
+
+
+class ProviderError(_errors.ProviderError, requests.ConnectionError): ...
+
+
+_TWINS = {
+    twin.code: twin
+    for twin in (InvalidArgument, InvalidURL, BlockedURL, TooManyRedirects, FetchTimeout, TooLarge, ProviderError)
+}
+
+
+@contextmanager
+def _errors_of_both_kinds() -> Iterator[None]:
+    # Only here: a RequestException is an OSError, which urllib3 would catch and rewrap on the way up.
+    try:
+        yield
+    except _errors.WebError as error:
+        if isinstance(error, requests.RequestException):
+            raise
+        raise _TWINS[error.code](str(error), retryable=error.retryable) from error
+    except requests.TooManyRedirects as error:
+        raise TooManyRedirects(f"{error} See fetch_max_redirects.") from None
+    except requests.exceptions.InvalidHeader:
+        raise InvalidArgument("a header's name or value holds a line break, leading space or no text") from None
+    except requests.RequestException as error:
+        if isinstance(error, requests.HTTPError):  # from the caller's own response hook
+            raise
+        raise InvalidArgument(str(error)) from error
+
+
+@dataclass(frozen=True)
+class Caps:
+    budget: float
+    max_redirects: int
+    max_bytes: int
+    max_pdf_bytes: int
+
+
+@dataclass
+class _Call:
+    """A request with its redirects."""
+
+    deadline: Deadline
+    hops: int = 0
+
+
+_current_call: ContextVar[_Call | None] = ContextVar("reliableweb_session_call", default=None)
+
+
+class _BoundedBody:
+    """Takes the place of `Response.raw`, so that `content`, `iter_content` and `raw.read` are all capped."""
+
+    def __init__(self, raw: Any, host: str, max_bytes: int, setting: str) -> None:
+        self._raw, self._host, self._max_bytes, self._setting = raw, host, max_bytes, setting
+        self._handed_out = 0
+        self.decode_content = False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._raw, name)
+
+    def stream(self, amt: int | None = BUFFER_BYTES, decode_content: bool | None = None) -> Iterator[bytes]:
+        decode = self.decode_content if decode_content is None else decode_content
+        with _errors_of_both_kinds():
+            try:
+                for chunk in body_chunks(self._raw, self._host, min(amt or BUFFER_BYTES, BUFFER_BYTES), decode=decode):
+                    self._handed_out += len(chunk)
+                    if self._handed_out > self._max_bytes:
+                        raise too_large(self._max_bytes, self._setting)
+                    yield chunk
+            except _errors.WebError:
+                self.close()
+                raise
+
+    def read(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
+        if amt is None or amt < 0:
+            return b"".join(self.stream(decode_content=decode_content))
+        data = bytearray()
+        while len(data) < amt and (more := next(self.stream(amt - len(data), decode_content), b"")):
+            data += more
+        return bytes(data)
+
+
+class _GuardedAdapter(BaseAdapter):
+    def __init__(self, transport: Callable[[], Transport], caps: Caps) -> None:
+        self._transport = transport
+        self._caps = caps
+
+    def send(self, request: requests.PreparedRequest, **_: Any) -> requests.Response:  # type: ignore[override]
+        caps = self._caps
+        call = _current_call.get() or _Call(Deadline(caps.budget))
+        url, limits = parse_url(request.url or ""), Limits(call.deadline, caps.max_bytes)
+        repeatable = request.method in ("GET", "HEAD") and request.body is None
+        response = self._transport().open(request, url, limits, redirected=call.hops > 0, repeatable=repeatable)
+        call.hops += 1
+        setting = "fetch_max_bytes"
+        if "application/pdf" in response.headers.get("Content-Type", ""):
+            limits.max_bytes, setting = caps.max_pdf_bytes, "fetch_max_pdf_bytes"
+        response.raw = _BoundedBody(response.raw, url.host, limits.max_bytes, setting)
+        response.request, response.connection = request, self  # type: ignore[assignment]
+        return response
+
+    def close(self) -> None:
+        """The connections belong to the client."""
+
+
+class SafeSession(requests.Session):
+    """`timeout` can shorten the total deadline. TLS is verified whatever `verify` says."""
+
+    def __init__(self, transport: Callable[[], Transport], caps: Caps, user_agent: str) -> None:
+        super().__init__()
+        self._adapter = _GuardedAdapter(transport, caps)
+        self._budget = caps.budget
+        self.adapters.update({"https://": self._adapter, "http://": self._adapter})
+        self.trust_env = False
+        self.max_redirects = caps.max_redirects
+        self.headers.update({"User-Agent": user_agent, "Accept-Encoding": ACCEPT_ENCODING})
+
+    def mount(self, prefix: str, adapter: BaseAdapter) -> None:
+        if hasattr(self, "_adapter"):
+            raise InvalidArgument("a safe session takes no other adapter: it would go round the guard")
+
+    def get_adapter(self, url: str) -> BaseAdapter:
+        return self._adapter
+
+    def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+        with _errors_of_both_kinds():
+            request.url = str(parse_url(str(request.url or "")))
+            return super().prepare_request(request)
+
+    def get_redirect_target(self, resp: requests.Response) -> str | None:
+        if not resp.is_redirect:
+            return None
+        return str(follow(parse_url(resp.url), from_header(resp.headers["Location"])))
+
+    def resolve_redirects(self, resp: requests.Response, *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("yield_requests"):
+            # Asked only to fill `Response.next`, which must not fail a call that follows no redirects.
+            return self._next_request(resp, *args, **kwargs)
+        return super().resolve_redirects(resp, *args, **kwargs)
+
+    def send(self, request: requests.PreparedRequest, **kwargs: Any) -> requests.Response:
+        for option, setting in (("proxies", "proxy"), ("cert", None), ("verify", "ca_bundle")):
+            if (value := kwargs.get(option)) and value is not True:
+                raise InvalidArgument(f"a safe session takes no {option}" + (f": set {setting}" if setting else ""))
+        outer = _current_call.get()
+        token = _current_call.set(outer or _Call(Deadline(min(self._budget, _total(kwargs.get("timeout"))))))
+        try:
+            with _errors_of_both_kinds():
+                return super().send(request, **kwargs)
+        finally:
+            _current_call.reset(token)
+
+    def _next_request(self, resp: requests.Response, *args: Any, **kwargs: Any) -> Iterator[Any]:
+        try:
+            yield from super().resolve_redirects(resp, *args, **kwargs)
+        except (_errors.InvalidURL, _errors.BlockedURL, requests.TooManyRedirects):
+            return
+
+
+def _total(timeout: Any) -> float:
+    if isinstance(timeout, urllib3.Timeout):
+        timeout = timeout.total
+    parts = timeout if isinstance(timeout, tuple) else (timeout,)
+    return sum(float("inf") if part is None else part for part in parts)

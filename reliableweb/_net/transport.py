@@ -1,0 +1,155 @@
+"""The requests adapter over the pinned connection: one request, no redirects, a bounded body."""
+
+from __future__ import annotations
+
+import http.client
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests.structures import CaseInsensitiveDict
+
+from .._errors import ProviderError, TooLarge
+from .connection import Exchange, PinnedPool, PinnedTlsPool, current_exchange
+from .guard import Guard
+from .network import Network
+from .proxies import Proxies
+from .stream import BUFFER_BYTES, Limits
+from .urls import Url
+
+# Brotli is left out because releases before 1.2 cannot bound their output.
+ACCEPT_ENCODING = "gzip, deflate"
+_UNASKED_CODINGS = {"br", "zstd", "compress"}
+_BROKEN = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException)
+
+
+class Transport(HTTPAdapter):
+    """Without a guard it reaches the operator's own endpoints. Each policy has its own, and so its own pool."""
+
+    def __init__(self, network: Network, proxies: Proxies, guard: Guard | None, *, trust_proxy: bool) -> None:
+        super().__init__(pool_connections=64, pool_maxsize=8 if guard else 32)
+        self.poolmanager.pool_classes_by_scheme = {"http": PinnedPool, "https": PinnedTlsPool}
+        self.network = network
+        self._proxies = proxies
+        self._guard = guard
+        self._trust_proxy = trust_proxy
+
+    def open(
+        self,
+        request: requests.PreparedRequest,
+        url: Url,
+        limits: Limits,
+        *,
+        redirected: bool = False,
+        repeatable: bool = True,
+        connect_seconds: float = float("inf"),
+        on_connect: Callable[[], None] | None = None,
+    ) -> requests.Response:
+        """Send a request to `url` and return when its headers have come. The caller closes the response."""
+        if self._guard:
+            self._guard.check_url(url)
+        limits.deadline.check()
+        proxy = self._proxies.pick(url)
+        proxy_resolves = proxy is not None and self._trust_proxy
+        exchange = Exchange(url, limits, self.network, self._guard, proxy, proxy_resolves, connect_seconds, on_connect)
+        if redirected:
+            exchange.screen()  # a kept connection would skip the look-up
+        if proxy and proxy.authorization and exchange.is_forwarded:
+            request = request.copy()
+            request.headers["Proxy-Authorization"] = proxy.authorization
+        token = current_exchange.set(exchange)
+        try:
+            with _breaks_translated(url.host):
+                return self._send_on_live_connection(request, exchange, repeatable)
+        finally:
+            current_exchange.reset(token)
+
+    def _send_on_live_connection(
+        self, request: requests.PreparedRequest, exchange: Exchange, repeatable: bool
+    ) -> requests.Response:
+        try:
+            return self.send(request, stream=True)
+        except requests.ConnectionError:
+            # A server may close a kept connection just as we use it.
+            if not (repeatable and exchange.reused and not exchange.limits.received):
+                raise
+        return self.send(request, stream=True)
+
+    def get_connection_with_tls_context(self, *_: Any, **__: Any) -> urllib3.HTTPConnectionPool:
+        url = current_exchange.get().url
+        return self.poolmanager.connection_from_host(url.host, url.port, url.scheme)
+
+    def cert_verify(self, *_: Any, **__: Any) -> None:
+        """The connection always verifies, with a context that is loaded once."""
+
+    def request_url(self, *_: Any, **__: Any) -> str:
+        exchange = current_exchange.get()
+        return exchange.url.origin + exchange.url.target if exchange.is_forwarded else exchange.url.target
+
+    def build_response(self, req: requests.PreparedRequest, resp: Any) -> requests.Response:
+        if "Set-Cookie" in resp.headers:
+            return super().build_response(req, resp)
+        # requests spends a tenth of a small request on looking for cookies that are not there.
+        response = requests.Response()
+        response.status_code, response.reason, response.raw = resp.status, resp.reason, resp
+        response.headers = CaseInsensitiveDict(resp.headers)
+        response.encoding = requests.utils.get_encoding_from_headers(response.headers)
+        response.url, response.request = req.url or "", req
+        return response
+
+    def close(self) -> None:
+        pools = self.poolmanager.pools
+        for key in pools.keys():  # noqa: SIM118 (the container cannot be iterated)
+            if pool := pools.pop(key, None):
+                pool.close()
+        self.network.close()
+
+
+def prepare(method: str, url: Url, headers: Mapping[str, str], body: bytes | None = None) -> requests.PreparedRequest:
+    """A request that requests has not parsed a second time, nor given a login from `.netrc`."""
+    request = requests.PreparedRequest()
+    request.method, request.url, request.body = method, str(url), body
+    request.headers = CaseInsensitiveDict({"Accept-Encoding": ACCEPT_ENCODING, **headers})
+    if body is not None:
+        request.headers["Content-Length"] = str(len(body))
+    return request
+
+
+def body_chunks(raw: Any, host: str, size: int = BUFFER_BYTES, *, decode: bool = True) -> Iterator[bytes]:
+    """The body of a urllib3 response as it arrives. One that breaks off raises."""
+    codings = raw.headers.get("Content-Encoding", "").lower().replace("identity", "").replace(",", " ").split()
+    # Layers multiply: two can keep the decoder busy for minutes between one read and the next.
+    if decode and (len(codings) > 1 or _UNASKED_CODINGS.intersection(codings)):
+        raise ProviderError(f"{host} compressed its reply in a way that was not asked for", retryable=False)
+    with _breaks_translated(host):
+        while chunk := raw.read1(size, decode_content=decode):
+            yield chunk
+    # Where closing the connection ends the body, only the compressed stream shows a cut, and urllib3 does not look.
+    inflater = getattr(raw._decoder, "_obj", None)
+    if decode and raw.tell() and not getattr(inflater, "eof", True) and not _is_past_first_member(raw._decoder):
+        raise ProviderError(f"the reply of {host} broke off: its compressed body is incomplete")
+
+
+def _is_past_first_member(decoder: Any) -> bool:
+    """Servers append stray bytes to a whole gzip stream, which urllib3 then takes for the start of another."""
+    return bool(getattr(decoder, "_state", 0))
+
+
+def too_large(max_bytes: int, setting: str) -> TooLarge:
+    return TooLarge(f"the body is larger than {max_bytes:,} bytes ({setting})")
+
+
+@contextmanager
+def _breaks_translated(host: str) -> Iterator[None]:
+    try:
+        yield
+    except _BROKEN as error:
+        # Outer messages repeat the URL, and inner ones can repeat whatever the server sent.
+        cause: BaseException = error
+        while (inner := cause.__cause__ or cause.__context__) and isinstance(inner, _BROKEN):
+            cause = inner
+        reason = getattr(cause, "strerror", None) or type(cause).__name__
+        raise ProviderError(f"the reply of {host} broke off or is malformed: {reason}") from error

@@ -1,0 +1,131 @@
+"""Just enough of MCP's Streamable HTTP to call one tool."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from .._models import Outcome
+from .._version import VERSION
+from .base import Failure, Reply, Request, Send, message_of, outcome_of
+
+HANDSHAKE_REVISION = "2025-06-18"
+STANDALONE_REVISION = "2026-07-28"
+_WANTS_STANDALONE = (-32020, -32022)
+_OUR_FAULT = (-32600, -32601, -32602)
+_CLIENT = {"name": "reliableweb", "version": VERSION}
+# Not `splitlines`, which also cuts at characters that occur inside results.
+_LINE_END = re.compile(rb"\r\n|\n|\r")
+_WANTS_HANDSHAKE = re.compile(r"session|initiali[sz]", re.I)
+_RATE_LIMITED = re.compile(r"rate.?limit", re.I)
+_UPSTREAM_STATUS = re.compile(r"\w+ error \((\d{3})\)")
+
+
+class _Events:
+    """Finds the answer in a stream of server-sent events, chunk by chunk."""
+
+    def __init__(self) -> None:
+        self.answer: dict[str, Any] | None = None
+        self._line = bytearray()
+        self._data: list[bytes] = []
+        self._after_cr = False
+
+    def feed(self, chunk: bytes) -> bool:
+        *ended, rest = _LINE_END.split(chunk.removeprefix(b"\n") if self._after_cr else chunk)
+        self._after_cr = chunk.endswith(b"\r")
+        for piece in ended:
+            line, self._line = bytes(self._line + piece), bytearray()
+            if line.startswith(b"data:"):
+                self._data.append(line[5:])
+            elif not line and self.answer is None:
+                self._end_event()
+        self._line += rest
+        return self.answer is not None
+
+    def _end_event(self) -> None:
+        data, self._data = b"\n".join(self._data), []
+        if data.strip():
+            message = json.loads(data.decode(errors="replace"))
+            if "method" not in message and ("result" in message or "error" in message):
+                self.answer = message
+
+
+class McpEndpoint:
+    """Sends a bare call, and changes its ways only if the server objects: a handshake counts against limits."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._session: dict[str, str | None] = {}
+        self._standalone = False
+
+    def call(self, send: Send, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The tool's result, which may still say `isError`."""
+        had_session = bool(self._session)
+        reply, message = self._call(send, tool, arguments)
+        if reply.status == 400 and _code_of(message) in _WANTS_STANDALONE:
+            self._standalone, self._session = True, {}
+            reply, message = self._call(send, tool, arguments)
+        elif (reply.status == 400 and _WANTS_HANDSHAKE.search(reply.text)) or (reply.status == 404 and had_session):
+            self._shake_hands(send)
+            reply, message = self._call(send, tool, arguments)
+        return _result_of(reply, message)
+
+    def _call(self, send: Send, tool: str, arguments: dict[str, Any]) -> tuple[Reply, dict[str, Any]]:
+        params, headers = {"name": tool, "arguments": arguments}, self._session
+        if self._standalone:
+            headers = {"MCP-Protocol-Version": STANDALONE_REVISION, "Mcp-Method": "tools/call", "Mcp-Name": tool}
+            about = {"protocolVersion": STANDALONE_REVISION, "clientInfo": _CLIENT, "clientCapabilities": {}}
+            params["_meta"] = {f"io.modelcontextprotocol/{name}": value for name, value in about.items()}
+        return self._post(send, {"id": 1, "method": "tools/call", "params": params}, headers)
+
+    def _shake_hands(self, send: Send) -> None:
+        hello = {"protocolVersion": HANDSHAKE_REVISION, "capabilities": {}, "clientInfo": _CLIENT}
+        reply, message = self._post(send, {"id": 0, "method": "initialize", "params": hello}, {})
+        session = {
+            "MCP-Protocol-Version": str(_result_of(reply, message)["protocolVersion"]),
+            "Mcp-Session-Id": reply.headers.get("Mcp-Session-Id"),
+        }
+        self._post(send, {"method": "notifications/initialized"}, session)
+        self._standalone, self._session = False, session
+
+    def _post(
+        self, send: Send, message: dict[str, Any], headers: dict[str, str | None]
+    ) -> tuple[Reply, dict[str, Any]]:
+        events = _Events()
+        headers = {"Accept": "application/json, text/event-stream", **headers}
+        reply = send(
+            Request("POST", self._url, json={"jsonrpc": "2.0", **message}, headers=headers, complete=events.feed)
+        )
+        events.feed(b"\n\n")  # a stream may end without its last blank line
+        return reply, events.answer or reply.fields()
+
+
+def tool_text(result: dict[str, Any]) -> str:
+    """The text of a tool's result. Raises `Failure` if the tool failed."""
+    text = "\n".join(item["text"] for item in result["content"] if item.get("type") == "text")
+    if not result.get("isError"):
+        return text
+    if upstream := _UPSTREAM_STATUS.match(text):
+        raise Failure(outcome_of(int(upstream[1])), text, status=int(upstream[1]))
+    if _RATE_LIMITED.search(text[:200]):
+        raise Failure(Outcome.RATE_LIMIT, "the free tier's rate limit")
+    raise Failure(Outcome.BAD_REQUEST if "-32602" in text[:40] else Outcome.TRANSIENT, text)
+
+
+def _code_of(message: dict[str, Any]) -> Any:
+    error = message.get("error")
+    return error.get("code") if isinstance(error, dict) else None
+
+
+def _result_of(reply: Reply, message: dict[str, Any]) -> dict[str, Any]:
+    text = message_of(message)
+    if reply.status != 200:
+        raise Failure(outcome_of(reply.status), text)
+    if message.get("error"):
+        outcome = Outcome.BAD_REQUEST if _code_of(message) in _OUR_FAULT else Outcome.TRANSIENT
+        raise Failure(Outcome.RATE_LIMIT if _RATE_LIMITED.search(text) else outcome, text)
+    result: dict[str, Any] = message["result"]
+    if result.get("resultType", "complete") != "complete":
+        raise Failure(Outcome.TRANSIENT, "the tool did not complete")
+    return result

@@ -1,0 +1,70 @@
+"""The order in which a search asks its engines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._models import Attempt
+from .._providers.base import Engine, Query
+from .._services import Service, cooling_attempt
+from .._state.health import Standing
+
+# Below this, speed is no reason to pass over authority. An engine not yet timed is assumed to be this fast.
+FAST_SECONDS = 1.0
+# One place in the order of authority is worth this much waiting.
+PLACE_SECONDS = 0.05
+# The most authoritative engine is asked whatever the others' speed, unless it is slower than this.
+HOPELESS_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A reserve is asked only when the others cannot give enough answers."""
+
+    service: Service[Engine]
+    authority: int
+    expected_seconds: float
+    is_reserve: bool
+    standing: Standing
+
+
+def can_serve(engine: Engine, query: Query) -> bool:
+    """Under a time range, nothing could be kept from an engine that neither filters nor gives dates."""
+    return not query.time_range or engine.filters_time or engine.gives_dates
+
+
+def line_up(
+    services: Sequence[Service[Engine]], standings: Sequence[Standing], query: Query
+) -> tuple[list[Seat], list[Attempt]]:
+    """The engines that may be asked, first choice first, and an attempt for each that must rest."""
+    seats, resting = [], []
+    for authority, (service, standing) in enumerate(zip(services, standings, strict=True)):
+        if not can_serve(service.provider, query):
+            continue
+        if standing.cooldown and not standing.cooldown.soft:
+            resting.append(cooling_attempt(service.name, standing.cooldown))
+        else:
+            expected = service.health.latency(FAST_SECONDS) or 0.0
+            is_reserve = service.provider.last_resort or standing.cooldown is not None
+            seats.append(Seat(service, authority, expected, is_reserve, standing))
+    leader = min(seats, key=lambda seat: _drawbacks(seat, query), default=None)
+
+    def cost(seat: Seat) -> float:
+        if seat is leader and seat.expected_seconds < HOPELESS_SECONDS:
+            return 0.0
+        return max(seat.expected_seconds, FAST_SECONDS) + PLACE_SECONDS * seat.authority
+
+    return sorted(seats, key=lambda seat: (_drawbacks(seat, query), cost(seat))), resting
+
+
+def _drawbacks(seat: Seat, query: Query) -> tuple[bool, ...]:
+    """The gravest first."""
+    engine = seat.service.provider
+    return (
+        engine.last_resort,
+        seat.standing.cooldown is not None,
+        bool(query.time_range) and not engine.filters_time,
+        bool(query.include_domains) and not engine.filters_domains,
+        seat.standing.is_paced,
+    )

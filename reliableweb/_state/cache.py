@@ -1,0 +1,88 @@
+"""Finished results: as objects in this process, and as JSON in the shared store."""
+
+from __future__ import annotations
+
+import json
+import sys
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from .._models import Attempt, Outcome, Page, Result, SearchResults
+from .._net.deadline import Deadline
+from .memory import Lru
+from .shared import SharedState, store_key
+
+V = TypeVar("V", SearchResults, Page)
+
+MAX_SHARED_CHARS = 3_000_000
+
+
+def _revive(fields: dict[str, Any]) -> dict[str, Any]:
+    if fields.get("published"):
+        fields["published"] = datetime.fromisoformat(fields["published"])
+    if "engines" in fields:
+        fields["engines"] = tuple(fields["engines"])
+    if "attempts" in fields:
+        fields["attempts"] = tuple(Attempt(**row | {"outcome": Outcome(row["outcome"])}) for row in fields["attempts"])
+    return fields
+
+
+def read_results(fields: dict[str, Any]) -> SearchResults:
+    fields["results"] = tuple(Result(**_revive(row)) for row in fields["results"])
+    return SearchResults(**_revive(fields))
+
+
+def read_page(fields: dict[str, Any]) -> Page:
+    return Page(**_revive(fields))
+
+
+def _size(value: SearchResults | Page) -> int:
+    if isinstance(value, Page):
+        return 2000 + sys.getsizeof(value.markdown) + sys.getsizeof(value.html)
+    return 2000 + sum(600 + sys.getsizeof(result.snippet) + len(result.url) for result in value)
+
+
+class Cache(Generic[V]):
+    """`scope` holds the settings that shape a result: clients share entries only if theirs are equal."""
+
+    def __init__(
+        self, state: SharedState, entries: Lru, ttl: float, scope: object, read: Callable[[dict[str, Any]], V]
+    ) -> None:
+        self._state, self._entries, self._ttl = state, entries, ttl
+        self._scope = store_key("scope", scope)
+        self._read: Callable[[dict[str, Any]], V] = read
+        self.is_shared = state.is_shared and ttl > 0
+
+    def key_in_store(self, kind: str, key: Hashable) -> str:
+        return store_key(kind, self._scope, key)
+
+    def recall(self, key: Hashable) -> V | None:
+        """What this process holds."""
+        value: V | None = self._entries.get((self._scope, key))
+        return value
+
+    def load(self, key: Hashable, deadline: Deadline) -> V | None:
+        """What another process has stored. An entry that cannot be read is a miss."""
+        if not self.is_shared or not (text := self._state.get_many([self.key_in_store("cache", key)], deadline)[0]):
+            return None
+        try:
+            entry = json.loads(text)
+            left = min(entry["expires"], entry["stored"] + self._ttl) - time.time()
+            value = replace(self._read(entry["value"]), cached=True)
+            size = _size(value)
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            return None
+        self._entries.put((self._scope, key), value, left, size)
+        return value if left > 0 else None
+
+    def save(self, key: Hashable, value: V, deadline: Deadline, *, share: bool = True) -> None:
+        if not self._ttl:
+            return
+        self._entries.put((self._scope, key), replace(value, cached=True), self._ttl, _size(value))
+        if share and self.is_shared:
+            text = json.dumps({"stored": time.time(), "expires": time.time() + self._ttl, "value": value.to_dict()})
+            if len(text) <= MAX_SHARED_CHARS:
+                self._state.publish(self.key_in_store("cache", key), text, self._ttl, deadline)
