@@ -12,7 +12,7 @@ from lxml import etree
 
 # No wall has this much text of its own, nor this much prose anywhere on it.
 PLENTY = 2000
-_PROSE_LINE = 100
+_PROSE_LINE = 60
 _MAX_ELEMENTS = 10_000
 _MAX_DEPTH = 200
 _MAX_MARKDOWN = 50_000
@@ -141,7 +141,8 @@ class _Builder:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         outer = self._open[-1].zone
-        names = _STATE_NAME.sub("", _values_of(attributes, "id", "class", "role"))
+        is_named = attributes and outer is Zone.CONTENT
+        names = _STATE_NAME.sub("", _values_of(attributes, "id", "class", "role")) if is_named else ""
         zone = _zone_of(tag, attributes, names, outer)
         if tag not in _INLINE or zone is not outer:
             self._end_line()
@@ -198,7 +199,7 @@ class _Builder:
         self._end_line()
 
     def _end_line(self, *, is_heading: bool = False) -> None:
-        line = _tidy("".join(self.pieces))
+        line = _tidy("".join(self.pieces)) if self.pieces else ""
         self.pieces.clear()
         if not line:
             return
@@ -229,7 +230,8 @@ def _zone_of(tag: str, attributes: Mapping[str, str], names: str, outer: Zone) -
     # A wrapper's misleading name must not turn the whole page into furniture.
     if tag in ("main", "article", "h1"):
         return Zone.CONTENT
-    return Zone.FURNITURE if tag in _FURNITURE or _FURNITURE_NAME.search(names) else outer
+    is_furniture = outer is Zone.FURNITURE or tag in _FURNITURE or _FURNITURE_NAME.search(names)
+    return Zone.FURNITURE if is_furniture else outer
 
 
 def _is_mount(tag: str, attributes: Mapping[str, str]) -> bool:
