@@ -89,6 +89,7 @@ SHELLS = {
     "unfilled template": page("Tides", "<div><h1>{{ title }}</h1><p>{{ body }}</p></div>"),
     "skeleton": page("Tides", f'{MENU}<div class="skeleton"><div></div></div>{FOOTER}{SCRIPT}'),
     "menus around an empty app": page("Tides", f'{MENU}<main><div id="app"></div></main>{FOOTER}'),
+    "huge menu": page("Tides", f'{MENU * 10}<div id="root"></div>'),
     "frame around nothing": page("Tides", f"{MENU}<div></div>{FOOTER}"),
     "cookie banner": page(
         "Tides", '<div id="root"></div><div class="cookie-bar"><p>We use cookies. You may turn them off.</p></div>'

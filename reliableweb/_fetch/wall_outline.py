@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from .wall_signs import SENTENCE_END
+
 # No wall has this much text of its own, nor this much prose anywhere on it.
 PLENTY = 2000
 _PROSE_LINE = 60
@@ -81,8 +83,10 @@ def size_of(text: str) -> int:
 
 def _prose_size(line: str) -> int:
     size = size_of(line)
-    # Obfuscated code has neither the spaces of words nor the density of a script that needs none.
-    return size if size >= _PROSE_LINE and (line.count(" ") * 20 > size or size > 1.3 * len(line)) else 0
+    # A menu run into one line has no full stop. Obfuscated code has neither spaces nor a dense script.
+    if size < _PROSE_LINE or not SENTENCE_END.search(line):
+        return 0
+    return size if line.count(" ") * 20 > size or size > 1.3 * len(line) else 0
 
 
 def _tidy(text: str) -> str:

@@ -9,6 +9,8 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
+SENTENCE_END = _any_of(r"[^\W\d][.!?] |\w[.!?]$|[。！？।]")
+
 # What a bot check says to its visitor.
 DEMAND = _any_of(
     r"(?:(?:verif|confirm|prov|check|mak|ensur|show)\w{0,7} (?:sure )?(?:that |if |whether )?)?"

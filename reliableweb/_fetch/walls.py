@@ -25,7 +25,6 @@ _MAX_MARKUP = 200_000
 _TITLE_PARTS = re.compile(r" [|–—·-] |[|｜_]")
 _CLAUSE_END = re.compile(r"[.!?:,;…] |[。！？，：]")
 _QUOTED = re.compile(r"[\"“„«「‘][^\"“”„«»「」‘]{1,120}[\"“”»」]")
-_SENTENCE = re.compile(r"[^\W\d][.!?] |\w[.!?]$|[。！？]")
 
 
 def find_wall(document: Document, html: str | None, status: int, headers: Mapping[str, str]) -> Outcome | None:
@@ -134,7 +133,7 @@ def _is_shell(page: Outline) -> bool:
         return size < _FEW_WORDS
     if evidence:
         is_headed = not page.has_empty_mount and not set(own).isdisjoint(page.headings)
-        return size < _FEW_WORDS // 2 and not (page.has_form or is_headed or any(map(_SENTENCE.search, own)))
+        return size < _FEW_WORDS // 2 and not (page.has_form or is_headed or any(map(signs.SENTENCE_END.search, own)))
     is_blank_or_framed = not page.lines[Zone.FURNITURE] or (page.has_footer and page.links > _FEW_LINKS)
     return is_blank_or_framed and not (own or page.has_media or page.has_form)
 
