@@ -2,34 +2,69 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from html2text import HTML2Text
-from lxml import etree
+from dataclasses import replace
 
 from .._errors import InvalidArgument
 from .._models import Document
-from .invisible import visible_text
+from .code import restore_listings
+from .elements import Checkpoint, Element, carry_on
+from .formulas import restore_formulas
+from .hidden import remove_unseen
+from .main_content import drop_clutter
+from .markdown import to_markdown
+from .metadata import Metadata, heading_title, read_metadata
 from .tree import Tree, decode, parse
+
+MAX_SIZE = 8_000_000
+# A page with fewer elements gets through any one step in a few hundredths of a second.
+_QUICK_ELEMENTS = 4000
+# No page that people read has more. Judging a million blocks would take a gigabyte.
+_MOST_JUDGED_ELEMENTS = 150_000
 
 
 def extract(html: bytes | str, url: str = "", main_content: bool = True, include_links: bool = False) -> Document:
-    """A page's text as markdown, with its metadata. Nothing is fetched."""
-    if not isinstance(html, bytes | str):
-        raise InvalidArgument(f"html must be bytes or str, not {type(html).__name__}")
-    text = html if isinstance(html, str) else decode(html)
-    return to_document(parse(text), url, main_content=main_content, include_links=include_links)
+    """A page's text as markdown, with its metadata. Nothing is fetched: `url` only makes links absolute.
+
+    `main_content=False` keeps navigation, footers and the like. Input past 8,000,000 bytes (characters, for a
+    `str`) is cut, and `truncated` says so.
+    """
+    _check("html", html, (bytes, bytearray, str))
+    _check("url", url, (str,))
+    _check("main_content", main_content, (bool,))
+    _check("include_links", include_links, (bool,))
+    tree = parse(html[:MAX_SIZE] if isinstance(html, str) else decode(bytes(html[:MAX_SIZE])))
+    tree.truncated |= len(html) > MAX_SIZE
+    return to_document(tree, url, main_content=main_content, include_links=include_links)
+
+
+def _check(name: str, value: object, types: tuple[type, ...]) -> None:
+    if not isinstance(value, types):
+        wanted = " or ".join(kind.__name__ for kind in types)
+        raise InvalidArgument(f"{name} must be {wanted}, not {type(value).__name__}")
 
 
 def to_document(
-    tree: Tree, url: str, *, main_content: bool, include_links: bool, checkpoint: Callable[[], None] = lambda: None
+    tree: Tree, url: str, *, main_content: bool, include_links: bool, checkpoint: Checkpoint = carry_on
 ) -> Document:
     """The document in `tree`, which is used up. `checkpoint` is called often, and may raise to stop the work."""
     checkpoint()
-    title = tree.root.findtext(".//title")
-    clutter = ("nav", "footer", "aside") if main_content else ()
-    etree.strip_elements(tree.root, "head", "script", "style", "noscript", "template", *clutter, with_tail=False)
-    writer = HTML2Text(baseurl=url, bodywidth=0)
-    writer.ignore_links, writer.ignore_images, writer.unicode_snob = not include_links, True, True
-    markdown = writer.handle(etree.tostring(tree.root, encoding="unicode", method="html"))
-    return Document(markdown=visible_text(markdown).strip(), title=title)
+    root = tree.root
+    elements = root.xpath("count(descendant::*)")
+    often = checkpoint if elements > _QUICK_ELEMENTS else carry_on
+    metadata = prepare(root, url, often)
+    title = metadata.document.title or heading_title(root)
+    checkpoint()
+    if main_content and elements <= _MOST_JUDGED_ELEMENTS:
+        root = drop_clutter(root, metadata, often)
+        checkpoint()
+    markdown = to_markdown(root, metadata.base_url, include_links, often)
+    return replace(metadata.document, markdown=markdown, title=title, truncated=tree.truncated)
+
+
+def prepare(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
+    """Read a page's metadata, then leave in its tree only what a visitor can see."""
+    metadata = read_metadata(root, url, checkpoint)
+    restore_formulas(root, checkpoint)
+    remove_unseen(root, checkpoint)
+    restore_listings(root, checkpoint)
+    return metadata

@@ -1,4 +1,4 @@
-"""From bytes to a parsed page."""
+"""From bytes to a parsed page, in time that grows linearly with its size."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-Element = etree._Element
+from .elements import Checkpoint, Element, carry_on
+from .repair import flatten, nested_tags, split_attribute_floods
 
-_REFRESH = re.compile(r"""\s*(\d*\.?\d*)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S | re.A)
+_FLATTENING_ROUNDS = 3
+_REFRESH = re.compile(r"""([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S | re.A)
 _PROMPT_SECONDS = 5
 
 
@@ -28,11 +30,29 @@ def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
     return html_to_unicode(content_type if html else f"{content_type}; charset=utf-8", body)[1]
 
 
-def parse(html: str) -> Tree:
+def parse(html: str, checkpoint: Checkpoint = carry_on) -> Tree:
     """The tree of any text, however broken its markup."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
-    return Tree(etree.Element("html") if root is None else root)
+    source = split_attribute_floods(html.encode(errors="replace"))
+    tree = _parse_once(source)
+    nested: set[str] = set()
+    for _ in range(_FLATTENING_ROUNDS):
+        if not tree.truncated or not (found := nested_tags(tree.root) - nested):
+            break
+        nested |= found
+        tree = _parse_once(flatten(source, nested, checkpoint))
+    return tree
+
+
+def _parse_once(source: bytes) -> Tree:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    root: Element | None = etree.fromstring(source or b" ", parser)
+    if root is None:
+        return Tree(etree.Element("html"))
+    # What follows `</html>` gets a root of its own; a browser shows it at the end of the body.
+    for stray in list(root.itersiblings("html")):
+        stray.tag = "div"
+        root.append(stray)
+    return Tree(root, truncated=bool(parser.error_log.filter_from_fatals()))
 
 
 def refresh_target(tree: Tree) -> str | None:
@@ -42,8 +62,8 @@ def refresh_target(tree: Tree) -> str | None:
             continue
         if next(meta.iterancestors("noscript", "template"), None) is not None:
             continue
-        found = _REFRESH.match(meta.get("content", ""))
-        if not found or not found[1].strip(".") or float(found[1]) > _PROMPT_SECONDS:
+        found = _REFRESH.match(" ".join(meta.get("content", "").split()))
+        if not found or float(found[1].partition(".")[0] or 0) > _PROMPT_SECONDS:
             return None
         target = (found[2] or found[3] or found[4] or "").strip()
         return target if target and not target.startswith("#") else None

@@ -1,0 +1,49 @@
+"""Backslashes for page text that would otherwise be read as markdown, and for no other text."""
+
+from __future__ import annotations
+
+import re
+
+_SUSPECT = re.compile(r"[\\`*_\]<&~]")
+_SYNTAX = re.compile(
+    r"""
+    (?P<kept> \\\( [^`<\]\n]{1,300}? \\\) | (?<=[ ]) (?:\*+|_+) (?=[ ]) | (?<=[^\W_]) _+ (?=[^\W_]) )  # TeX, a * b, a_b
+    | \*+ | _+ | ` | ~~+
+    | \\ (?=[!-/:-@\[-`{-~]|$)
+    | \] (?=\(|$)
+    | < (?=[A-Za-z/!?]|[^\s<>@]{1,64}@|$)
+    | & (?=\#?\w{1,32};)
+    """,
+    re.VERBOSE,
+)
+_BLOCK_START = re.compile(
+    r"\#{1,6}(?= |$)|>|[-+*](?= |$)|[-=|:][-=|: ]*$|[*_][*_ ]*$|\[(?=[^\]]*\]:)|(?P<number>\d{1,9})[.)](?= |$)"
+)
+_BACKTICKS = re.compile(r"`+")
+
+
+def escape_inline(text: str, *, is_whole_line: bool = False) -> str:
+    """Escape what could become emphasis, code, a link or a tag. A whole line has no neighbours to pair up with."""
+    if not _SUSPECT.search(text):
+        return text
+    unpaired = [mark for mark in "*_`" if text.count(mark) < 2] + ["]"] * ("](" not in text) if is_whole_line else []
+
+    def escape(found: re.Match[str]) -> str:
+        marks = found[0]
+        return marks if found["kept"] or marks in unpaired else "\\" + "\\".join(marks)
+
+    return _SYNTAX.sub(escape, text)
+
+
+def escape_line_start(line: str) -> str:
+    """Escape what would begin a heading, a quote, a list, a rule or a link definition."""
+    if not (found := _BLOCK_START.match(line)):
+        return line
+    at = len(found["number"] or "")
+    return f"{line[:at]}\\{line[at:]}"
+
+
+def fence_for(code: str, shortest: int) -> str:
+    """A run of backticks longer than any in `code`."""
+    longest = max(map(len, _BACKTICKS.findall(code))) if "`" in code else 0
+    return "`" * max(shortest, longest + 1)

@@ -1,0 +1,58 @@
+"""Replaces typeset formulas with their TeX source, where the page has it."""
+
+from __future__ import annotations
+
+import re
+
+from .elements import TEX, Checkpoint, Element, erase, squeeze, text_of
+from .invisible import visible_text
+
+# KaTeX, MathJax and MediaWiki put several renderings of one formula in a wrapper.
+_WRAPPER = re.compile(r"(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)")
+_WRAPPER_LEVELS = 3
+_PICTURE = re.compile(r"(?:^|\s)(?:math|latex|tex|equation)(?:\s|$)")
+_STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}")
+
+
+def restore_formulas(root: Element, checkpoint: Checkpoint) -> None:
+    """Turn each formula into one `TEX` element: `$...$` within a line, `$$...$$` when displayed."""
+    for element in list(root.iter("math", "script", "img")):
+        checkpoint()
+        tag = element.tag
+        if tag == "math":
+            _restore_mathml(element)
+        elif tag == "img":
+            if _PICTURE.search(element.get("class", "")):
+                _replace(element, element.get("alt", ""), is_displayed=False)
+        elif tag == "script" and (kind := element.get("type", "").lower()).startswith("math/tex"):
+            _erase_renderings_before(element)
+            _replace(element, element.text or "", is_displayed="display" in kind)
+
+
+def _restore_mathml(math: Element) -> None:
+    sources = (text_of(note) for note in math.iter("annotation") if "tex" in note.get("encoding", "").lower())
+    source = next(sources, "") or math.get("alttext", "")
+    if not source:
+        return
+    whole = math
+    for _, outer in zip(range(_WRAPPER_LEVELS), math.iterancestors(), strict=False):
+        if outer.tag == "mjx-container" or _WRAPPER.search(outer.get("class", "")):
+            whole = outer
+    _replace(whole, source, is_displayed=math.get("display") == "block" or "katex-display" in whole.get("class", ""))
+
+
+def _erase_renderings_before(script: Element) -> None:
+    for sibling in script.itersiblings(preceding=True):
+        if (sibling.tail or "").strip() or "MathJax" not in sibling.get("class", ""):
+            return
+        erase(sibling)
+
+
+def _replace(element: Element, source: str, *, is_displayed: bool) -> None:
+    source = squeeze(visible_text(source))
+    if styled := _STYLE_WRAPPER.fullmatch(source):
+        source = styled[1].strip()
+    if source:
+        fence = "$$" if is_displayed else "$"
+        element.clear(keep_tail=True)
+        element.tag, element.text = TEX, f"{fence}{source}{fence}"

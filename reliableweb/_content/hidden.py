@@ -1,0 +1,94 @@
+"""Removes what a visitor could never see. Tabs and collapsed sections stay: one click shows them."""
+
+from __future__ import annotations
+
+import re
+from typing import cast
+
+from lxml import etree
+
+from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
+
+_DISPLAY_NONE = re.compile(r"(?:^|;)display:none")
+_NOT_DRAWN = re.compile(
+    r"(?:^|;)(?:visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?(?:[;!]|$)|(?:left|top|text-indent):-\d{4,}px)"
+)
+_NO_FONT = re.compile(r"(?:^|;)(?:font-size:0(?:\.0+)?[a-z%]*|color:transparent)(?:[;!]|$)")
+_MAY_HIDE = re.compile(r"none|hidden|collapse|opacity|-\d{4}|size\s*:\s*0|transparent")
+_ANIMATED = re.compile(r"transform|transition|animation|will-change")
+_PANEL = re.compile(
+    r"(?<![a-z])tabs?(?![a-z])|tab_?(?:pan|content|bed)|accord[ie]on|collaps|expand|toggle|spoiler|faq|answer"
+    r"|(?:read|show)[-_]?more|until-found"
+)
+# React streams the parts of a page in hidden elements named so, and a script moves them into place.
+_STREAMED = re.compile(r"S:[0-9a-f]+")
+_SHORTEST_FALLBACK = 400
+
+
+def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
+    """Remove scripts, styles, embedded media, and elements that their attributes hide for good."""
+    _free_captives(root)
+    etree.strip_elements(root, *UNSEEN, "meta", "link", with_tail=False)
+    checkpoint()
+    hiding = _hiding_elements(root, checkpoint)
+    panels = _panel_ids(root) if hiding else set()
+    for element in hiding:
+        checkpoint()
+        if not _can_be_shown(element, panels):
+            erase(element)
+    # A long `noscript` is the page as served to clients like this one. A short one asks for JavaScript.
+    for element in list(root.iter("noscript")):
+        checkpoint()
+        if len(squeeze(text_of(element))) < _SHORTEST_FALLBACK:
+            erase(element)
+
+
+def _free_captives(root: Element) -> None:
+    """Keep what a browser shows though the parser put it inside an unseen element."""
+    for element in list(root.iter("h1", "main", "template")):
+        if element.tag != "template":
+            for unclosed in list(element.iterancestors("svg", "select", "video", "audio", "canvas")):
+                unclosed.tag = "div"
+        elif element.get("shadowrootmode"):
+            element.tag = "div"
+
+
+def _hiding_elements(root: Element, checkpoint: Checkpoint) -> list[Element]:
+    # Asking for attributes is several times quicker than testing each element for them.
+    found = [flag.getparent() for flag in root.xpath("descendant::*/@hidden")]
+    for style in root.xpath("descendant::*/@style"):
+        if _MAY_HIDE.search(style.lower()):
+            checkpoint()
+            if _style_hides(element := style.getparent()):
+                found.append(element)
+    return cast("list[Element]", found)
+
+
+def _style_hides(element: Element) -> bool:
+    style = "".join(element.get("style", "").lower().split())
+    if _DISPLAY_NONE.search(style):
+        return True
+    if _NOT_DRAWN.search(style):
+        # Scroll effects start from an invisible element, which they find by a data attribute.
+        return not _ANIMATED.search(style) and not any(name.startswith("data-") for name in element.attrib)
+    # Children can set a size or colour of their own, and a background can show through the letters.
+    return bool(_NO_FONT.search(style)) and not len(element) and "background" not in style
+
+
+def _panel_ids(root: Element) -> set[str]:
+    """The ids of the elements that some control on the page opens."""
+    return set(" ".join(root.xpath("descendant::*/@aria-controls", smart_strings=False)).split())
+
+
+def _can_be_shown(element: Element, panels: set[str]) -> bool:
+    identifier = element.get("id", "")
+    if element.tag in ("html", "body", "main") or _STREAMED.fullmatch(identifier) or identifier in panels:
+        return True
+    parent = element.getparent()
+    names = [element.get(name, "") for name in ("class", "id", "role", "hidden")]
+    if parent is not None and element.tag != "span":
+        names.append(parent.get("class", "")[:200])
+    if _PANEL.search(" ".join(names).lower()):
+        return True
+    # Some pages hide everything until their fonts and scripts have loaded.
+    return next(element.iter("main"), None) is not None

@@ -1,0 +1,31 @@
+"""The addresses that a page refers to."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urljoin
+
+from .invisible import visible_text
+
+_LONGEST_URL = 2048
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I | re.A)
+_WEB = ("http:", "https:")
+_FOLLOWABLE = (*_WEB, "mailto:", "tel:", "ftp:")
+
+
+def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | None:
+    """`reference` resolved against `base`. None if it is empty, overlong, or no address (`data:`, `javascript:`)."""
+    if len(reference) > _LONGEST_URL:
+        return None
+    url = visible_text(reference).strip().replace("\n", "").replace("\t", "").replace("\r", "")
+    if not url:
+        return None
+    if not url.startswith(("https://", "http://")):
+        try:
+            url = urljoin(base, url)
+        except ValueError:
+            return None
+    scheme = _SCHEME.match(url)
+    if scheme and scheme[0].lower() not in (_WEB if web_only else _FOLLOWABLE):
+        return None
+    return url if len(url) <= _LONGEST_URL else None

@@ -1,0 +1,174 @@
+"""One pass over a page, which cuts it into blocks of text and the boxes that group them."""
+
+from __future__ import annotations
+
+from .elements import BLOCKS, DROPPED, LISTS, PREFORMATTED, Checkpoint, Element, text_of
+from .tables import is_data_table
+
+_SIGNPOSTS = frozenset({"nav", "footer"})
+_SPECIAL = _SIGNPOSTS | PREFORMATTED | {"table"}
+_JUDGED_WHOLE = LISTS | {"dl", "blockquote"}
+_BUTTON_HOLDERS = frozenset({"div", "form", "section", "article", "main", "body", "header", "figure"})
+_LONGEST_ITEM = 1200
+_SAMPLE_CHARS = 300
+_PROSE_SIZE = 50
+
+# An element's tag, class and id.
+Name = tuple[str, str | None, str | None]
+
+
+class Box:
+    """A block of text, or a group of boxes. Wrappers around a single box are folded into it.
+
+    Sizes are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
+    """
+
+    __slots__ = ("children", "element", "is_loose", "linked", "links", "names", "parts", "prose", "size", "tag", "text")
+
+    def __init__(self, element: Element, tag: str, text: str, size: int, linked: int, links: int) -> None:
+        self.element = element
+        self.tag = tag
+        self.text = text
+        self.size = size
+        self.linked = linked
+        self.links = links
+        self.prose = size - linked if size - linked > _PROSE_SIZE else 0
+        self.parts = 1
+        # Loose text lies directly in `element`, between that element's blocks.
+        self.is_loose = False
+        self.names: list[Name] = []
+        self.children: list[Box] = []
+
+
+def outline(root: Element, checkpoint: Checkpoint) -> Box | None:
+    """The box that holds the page's text, if it has any. Navigation and footers are dropped on the way."""
+    return _Reader(root, checkpoint).read_block(root, "html", False)
+
+
+class _Reader:
+    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        # An unclosed `nav` swallows the rest of the page.
+        self._holds_content: set[Element] = set()
+        for landmark in root.iter("main", "h1"):
+            checkpoint()
+            holder: Element | None = landmark
+            while holder is not None and holder not in self._holds_content:
+                self._holds_content.add(holder)
+                holder = holder.getparent()
+
+    def read_block(self, element: Element, tag: str, in_link: bool) -> Box | None:
+        if tag in _SPECIAL:
+            if tag in PREFORMATTED or (tag == "table" and is_data_table(element, self._checkpoint)):
+                return _read_whole(element, tag)
+            if tag in _SIGNPOSTS and element not in self._holds_content:
+                element.tag = DROPPED
+                return None
+        text = element.text
+        if not len(element):
+            return _close(element, tag, text, [], [], in_link) if text else None
+        texts = [text] if text else []
+        links: list[str] = []
+        boxes: list[Box] = []
+        self._read_children(element, tag, texts, links, boxes, in_link)
+        return _close(element, tag, "".join(texts), links, boxes, in_link)
+
+    def _read_children(
+        self, element: Element, parent_tag: str, texts: list[str], links: list[str], boxes: list[Box], in_link: bool
+    ) -> None:
+        """Add the inline text to `texts`, each link's text to `links`, and the blocks to `boxes`."""
+        for child in element:
+            self._checkpoint()
+            tag: str = child.tag  # type: ignore[assignment]
+            if tag in BLOCKS or (tag == "button" and parent_tag in _BUTTON_HOLDERS):
+                if box := self.read_block(child, tag, in_link):
+                    boxes.append(box)
+            elif len(child):
+                self._read_inline(child, tag, texts, links, boxes, in_link)
+            elif text := child.text:
+                texts.append(text)
+                if tag == "a" and child.get("href") is not None:
+                    links.append(text)
+            elif tag == "br":
+                texts.append(" ")
+            if tail := child.tail:
+                texts.append(tail)
+
+    def _read_inline(
+        self, element: Element, tag: str, texts: list[str], links: list[str], boxes: list[Box], in_link: bool
+    ) -> None:
+        is_link = tag == "a" and element.get("href") is not None and element not in self._holds_content
+        own_texts = [element.text or ""]
+        own_links: list[str] = []
+        own_boxes: list[Box] = []
+        self._read_children(element, tag, own_texts, own_links, own_boxes, in_link or is_link)
+        text = "".join(own_texts)
+        if not own_boxes:
+            texts.append(text)
+            links += [text] if is_link else own_links
+        elif box := _close(element, tag, text, own_links, own_boxes, in_link or is_link):
+            boxes.append(box)
+
+
+def _read_whole(element: Element, tag: str) -> Box | None:
+    links = [text_of(link) for link in element.iter("a")] if tag == "table" else []
+    box = _close(element, tag, text_of(element), links, [], False)
+    if box and tag == "table":
+        box.parts = sum(1 for _ in element.iter("tr"))
+    return box
+
+
+def _close(element: Element, tag: str, text: str, links: list[str], boxes: list[Box], in_link: bool) -> Box | None:
+    """The box of an element that has been read to its end."""
+    if text and not text.isspace():
+        block = _block(element, tag, text, links, in_link)
+        if boxes:
+            block.is_loose = True
+            block.names.append(("loose", element.get("class"), None))
+        boxes.insert(0, block)
+    if not boxes:
+        return None
+    box = boxes[0] if len(boxes) == 1 else _group(element, tag, boxes)
+    box.element = element
+    box.names.append((tag, element.get("class"), element.get("id")))
+    return box
+
+
+def _block(element: Element, tag: str, text: str, links: list[str], in_link: bool) -> Box:
+    text = text.strip()
+    if "\n" in text or "  " in text:
+        text = " ".join(text.split())
+    size = len(text.encode())
+    linked = size if in_link else min(size, len(" ".join(" ".join(links).split()).encode())) if links else 0
+    block = Box(element, tag, text, size, linked, len(links) + in_link)
+    # An inline element that opens a short block often says what it is: a date, a byline, a button.
+    if size < _SAMPLE_CHARS and len(element) and not (element.text or "").strip():
+        first = element[0]
+        if first.tag not in BLOCKS:
+            block.names.append((first.tag, first.get("class"), None))  # type: ignore[arg-type]
+    return block
+
+
+def _group(element: Element, tag: str, boxes: list[Box]) -> Box:
+    size = linked = links = prose = parts = longest = 0
+    is_flat = True
+    for box in boxes:
+        size += box.size
+        linked += box.linked
+        links += box.links
+        prose += box.prose
+        parts += box.parts
+        if box.children or box.tag == "h1":
+            is_flat = False
+        elif box.size > longest:
+            longest = box.size
+    group = Box(element, tag, "", size, linked, links)
+    group.prose, group.parts = prose, parts
+    is_item = tag == "li" and boxes[0].is_loose
+    # Lists, quotes and runs of links are kept or dropped as one: that is quicker, and leaves no holes in them.
+    if is_flat and (linked > 0.9 * size or ((is_item or tag in _JUDGED_WHOLE) and longest < _LONGEST_ITEM)):
+        group.text = " ".join([box.text for box in boxes])
+        group.names += boxes[-1].names
+    else:
+        group.children = boxes
+    return group
