@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import urllib3
 
@@ -28,7 +28,7 @@ from ._roster import Roster, how_to_add_key
 from ._search.searcher import Searcher
 from ._services import Service, Switchboard
 from ._settings import Settings
-from ._state.cache import Cache, read_page, read_results
+from ._state.cache import Cache, V, read_page, read_results
 from ._state.health import Health, read_standings
 from ._state.memory import Lru
 from ._state.shared import SharedState, open_store
@@ -105,10 +105,14 @@ class Runtime:
         health = Health(provider.name, (provider.identity, str(self._proxies)), self._state)
         return Service(provider, health, self._board)
 
+    def _cache(self, ttl: float, scope: object, read: Callable[[dict[str, Any]], V]) -> Cache[V]:
+        # With no room, each write to a shared store would evict the other clients' entries.
+        return Cache(self._state, self._entries, ttl if self._settings.cache_size else 0, scope, read)
+
     def _build_searcher(self) -> Searcher:
         settings = self._settings
         scope = ("search", [engine.identity for engine in self._roster.engines], settings.search_fanout)
-        cache = Cache(self._state, self._entries, settings.search_cache_ttl, scope, read_results)
+        cache = self._cache(settings.search_cache_ttl, scope, read_results)
         return Searcher(settings, self._engines, self._state, cache, _Reporter(settings))
 
     def _build_fetcher(self, guard: Guard) -> Fetcher:
@@ -129,7 +133,7 @@ class Runtime:
             self._readers,
             Escalation(guard, transport.network, self._state, Converter(settings, self.pool)),
             Robots(new_visit, settings.user_agent or "reliableweb") if settings.respect_robots else None,
-            Cache(self._state, self._entries, settings.fetch_cache_ttl, scope, read_page),
+            self._cache(settings.fetch_cache_ttl, scope, read_page),
             _Reporter(settings),
         )
 
