@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 log = logging.getLogger("reliableweb")
 
@@ -21,7 +22,6 @@ KEY_VARIABLES = {
     "firecrawl": ("FIRECRAWL_API_KEY",),
     "jina": ("JINA_API_KEY",),
 }
-OWN_FOLDER = "~/.config/reliableweb"
 _MAX_FILE_BYTES = 65536
 _PADDING = " \t\xa0\u200b\ufeff"
 # People paste the whole line from a shell, a `.env` file or a header.
@@ -30,12 +30,26 @@ _KEY_LINE = re.compile(
 )
 
 
-def key_files(name: str) -> list[Path]:
-    """The files that may hold a service's key, in the order in which they are read."""
-    folders = ["~/.dsh/secrets", OWN_FOLDER, "~/.config/dsh-reliable-web"]
+def own_key_file(name: str) -> Path:
+    return _key_file("~/.config/reliableweb", name)
+
+
+def _key_file(folder: str, name: str) -> Path:
+    return Path(os.path.expanduser(folder), f"{name}.key")
+
+
+def _key_files(name: str) -> Iterator[Path]:
     if harness := os.environ.get("DSH_HOME"):
-        folders.insert(0, f"{harness}/secrets")
-    return [Path(os.path.expanduser(folder), f"{name}.key") for folder in folders]
+        yield _key_file(f"{harness}/secrets", name)
+    yield _key_file("~/.dsh/secrets", name)
+    yield own_key_file(name)
+    yield _key_file("~/.config/dsh-reliable-web", name)
+
+
+def decode_key_file(file: IO[bytes]) -> str:
+    """Notepad adds a byte order mark, and PowerShell's `>` writes UTF-16."""
+    data = file.read(_MAX_FILE_BYTES)
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def read_key(text: str) -> str | None:
@@ -69,10 +83,10 @@ def _sources(name: str) -> Iterator[tuple[str, str]]:
         return
     for variable in KEY_VARIABLES[name]:
         yield variable, os.environ.get(variable, "")
-    for path in key_files(name):
+    for path in _key_files(name):
         try:
             with path.open("rb") as file:
-                data, mode = file.read(_MAX_FILE_BYTES), os.fstat(file.fileno()).st_mode
+                text, mode = decode_key_file(file), os.fstat(file.fileno()).st_mode
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
@@ -80,4 +94,4 @@ def _sources(name: str) -> Iterator[tuple[str, str]]:
             continue
         if mode & 0o044 and os.name == "posix":
             log.warning("Other users can read %s; run chmod 600 on it.", path)
-        yield str(path), data.decode(json.detect_encoding(data), "replace")
+        yield str(path), text

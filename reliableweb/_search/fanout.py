@@ -19,7 +19,7 @@ from .terms import Terms
 LATE_FACTOR = 1.4
 MIN_LATE_SECONDS = 0.5
 # One answer short, a search settles at this multiple of the time in which it expected them all.
-PATIENCE_FACTOR = 1.65
+PATIENCE_FACTOR = 1.8
 MIN_PATIENCE_SECONDS = FAST_SECONDS
 # Each further missing answer is worth this share of that patience again.
 PATIENCE_PER_MISSING = 0.5

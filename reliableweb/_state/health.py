@@ -18,7 +18,7 @@ from .._models import Outcome
 from .._net.deadline import Deadline
 from .shared import SharedState, store_key
 
-log = logging.getLogger("reliableweb")
+log = logging.getLogger("reliableweb.health")
 
 COOLDOWN_SECONDS = {
     Outcome.RATE_LIMIT: 60.0,

@@ -1,0 +1,101 @@
+"""What the commands share: their client, and output in which web text cannot drive the terminal."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from .._errors import WebError
+
+if TYPE_CHECKING:
+    from .._client import Client
+
+T = TypeVar("T")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+budget_option = click.option("--budget", type=float, metavar="SECONDS", help="Give up after this long.")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ADVICE = {
+    "WEB_FETCH_TIMEOUT": "Try a larger --budget.",
+    "WEB_PROVIDER_ERROR": "Check the network and any proxy; reliableweb verify tests each provider.",
+    "WEB_UNSUPPORTED_CONTENT_TYPE": "Use a downloader such as curl for it.",
+    "WEB_FETCH_TOO_LARGE": "Raise that limit with its RELIABLEWEB_<NAME> variable.",
+    "WEB_REDIRECT_BLOCKED": "Raise that limit with RELIABLEWEB_FETCH_MAX_REDIRECTS.",
+}
+
+
+def open_client(**settings: Any) -> Client:
+    """A client whose cache and cooldowns outlast the command, unless the user has chosen a store."""
+    from platformdirs import user_cache_path
+
+    from .._client import Client
+
+    if not os.environ.get("RELIABLEWEB_STATE"):
+        settings.setdefault("state", f"sqlite:///{user_cache_path('reliableweb') / 'state.sqlite3'}")
+    return Client(**settings)
+
+
+def inert(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def show(text: str = "", **style: Any) -> None:
+    """Print text, in colour only on a terminal."""
+    click.echo(click.style(inert(text), **style) if style and not os.environ.get("NO_COLOR") else inert(text))
+
+
+def show_json(value: Any) -> None:
+    click.echo(json.dumps(value))
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        show(line, bold=row is header)
+
+
+def complain(message: str) -> None:
+    click.echo(f"reliableweb: {inert(' '.join(message.split()))}", err=True)
+
+
+def describe(error: WebError) -> str:
+    return f"{error.code}: {str(error).rstrip('.')}. {_ADVICE.get(error.code, '')}".rstrip()
+
+
+@contextmanager
+def errors_as_json(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except WebError as error:
+        if as_json:
+            show_json({"error": error.to_dict()})
+        raise
+
+
+def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
+    """Draw a bar on a terminal's standard error, and take it away while the caller prints."""
+    if not sys.stderr.isatty() or total == 1:
+        yield from items
+        return
+
+    def draw(done: int) -> None:
+        bar = f"[{'#' * (30 * done // total):-<30}] {done}/{total}" if total else f"{done} done"
+        click.echo(f"{label} {bar}", err=True, nl=False)
+
+    try:
+        draw(0)
+        for done, item in enumerate(items, 1):
+            click.echo("\r\x1b[K", err=True, nl=False)
+            yield item
+            draw(done)
+    finally:
+        click.echo("\r\x1b[K", err=True, nl=False)
