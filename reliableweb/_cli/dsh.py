@@ -1,0 +1,61 @@
+"""`reliableweb dsh install` and `uninstall`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from .support import show
+
+_profile_option = click.option(
+    "--profile", "name", required=True, metavar="NAME", help="A profile under $DSH_HOME (~/.dsh), such as web or sdk."
+)
+
+
+@click.group("dsh")
+def command() -> None:
+    """Serve DeepSeek Harness's own web tools."""
+
+
+@command.command()
+@_profile_option
+def install(name: str) -> None:
+    """Add the row reliable-web to a profile's patch file."""
+    from ..contrib.dsh import profile
+
+    with _editing(name) as path:
+        is_new = not path.parent.exists()
+        show(f"Installed in {path}" if profile.install(path) else f"Already installed in {path}")
+    if is_new:
+        show(f"The profile {name} has not been used yet. Check its name if you expected otherwise.")
+
+
+@command.command()
+@_profile_option
+def uninstall(name: str) -> None:
+    """Remove that row. The profile is back on its own providers."""
+    from ..contrib.dsh import profile
+
+    with _editing(name) as path:
+        was_there, backup = profile.uninstall(path)
+    show(f"Removed from {path}" if was_there else f"Not installed in {path}")
+    if backup:
+        show(f"The row's settings are kept in {backup}")
+
+
+@contextmanager
+def _editing(name: str) -> Iterator[Path]:
+    from ..contrib.dsh.patch import PatchError
+    from ..contrib.dsh.profile import patch_file
+
+    try:
+        path = patch_file(name)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.", param_hint="--profile") from None
+    try:
+        yield path
+    except (PatchError, OSError) as error:
+        raise click.ClickException(f"{path} is unchanged: {getattr(error, 'strerror', None) or error}.") from None

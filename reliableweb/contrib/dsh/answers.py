@@ -1,0 +1,48 @@
+"""The Harness's two requests, answered in its own shapes."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from ..._client import Client
+from ..._content import visible_text
+from ..._envelope import SNIPPET_CHARS, clean_url, clip, page_fault
+from ..._models import Page, Result
+from ..._search.terms import MAX_RESULTS
+
+Json = dict[str, Any]
+
+_DEFAULT_RESULTS = 8
+
+
+def search(client: Client, request: Mapping[str, Any], cancel: threading.Event) -> Json:
+    count = min(request.get("maxResults") or _DEFAULT_RESULTS, MAX_RESULTS)
+    found = client.search(request.get("query", ""), max_results=count, cancel=cancel)
+    return {"sources": [_source(result) for result in found], "truncated": found.truncated}
+
+
+def fetch(client: Client, request: Mapping[str, Any], cancel: threading.Event) -> Json:
+    page = client.fetch(request.get("url", ""), cancel=cancel)
+    body = _body(page, client._settings.max_html_chars)
+    return {"url": page.url, "statusCode": page.status, "body": body, "truncated": page.truncated}
+
+
+def _source(result: Result) -> Json:
+    fields = {
+        "url": clean_url(result.url),
+        "title": result.title,
+        "snippet": clip(result.snippet, SNIPPET_CHARS),
+        "publishedAt": result.published and result.published.isoformat(),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _body(page: Page, max_html_chars: int) -> Json:
+    if not page.ok and 200 <= page.status < 300:
+        return {"kind": "text", "content": f"{page_fault(page)}\n\n{page.markdown}"}
+    # The beginning of a large page's HTML is mostly scripts and styles, whereas our text covers all of it.
+    if page.html and len(page.html) < max_html_chars and not page.truncated:
+        return {"kind": "html", "content": visible_text(page.html)}
+    return {"kind": "text", "content": page.markdown}

@@ -1,0 +1,72 @@
+"""A client from the `config` of the Harness row, whose names are in camel case and whose times are milliseconds."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..._client import Client
+from ..._keys import KEY_VARIABLES
+from ..._setting_values import did_you_mean
+from ..._settings import NAMES
+
+log = logging.getLogger("reliableweb")
+
+_TIMES = ("_budget", "_timeout", "_ttl")
+_NOT_FOR_ROWS = ("api_keys", "on_attempt")
+_READ_BY_PLUGIN = ("python", "takeOver", "takeOverSearchIds", "takeOverFetchIds")
+
+
+def _row_name(setting: str) -> str:
+    camel = re.sub("_(.)", lambda found: found[1].upper(), setting)
+    return "engineOrder" if setting == "engines" else camel + ("Ms" if setting.endswith(_TIMES) else "")
+
+
+_SETTINGS = {_row_name(setting): setting for setting in NAMES if setting not in _NOT_FOR_ROWS}
+_KEYS = {f"{service}ApiKey": service for service in KEY_VARIABLES}
+
+
+def client_for(config: Mapping[str, Any]) -> Client:
+    """A wrong or unknown entry is logged under the name that the row gives it."""
+    given = {name: value for name, value in config.items() if value not in (None, "")}
+    settings: dict[str, Any] = {}
+    for name, value in given.items():
+        if name in _SETTINGS:
+            settings[_SETTINGS[name]] = _as_seconds(value) if name.endswith("Ms") else value
+        elif name not in _KEYS:
+            nearest = did_you_mean(name, [*_SETTINGS, *_KEYS, *_READ_BY_PLUGIN])
+            log.warning("%s is no setting and is ignored%s", name, nearest or ".")
+        elif isinstance(value, str):
+            settings.setdefault("api_keys", {})[_KEYS[name]] = value
+        else:
+            log.warning("The setting %s is wrong: it must be text. It is ignored.", name)
+    respell = _Respell([name for name in given if name in _SETTINGS])
+    log.addFilter(respell)
+    try:
+        return Client(**settings)
+    finally:
+        log.removeFilter(respell)
+
+
+def _as_seconds(milliseconds: Any) -> Any:
+    """What is no number stays as it is, for the client to report."""
+    with suppress(ValueError):
+        return float(str(milliseconds).replace(",", "")) / 1000
+    return milliseconds
+
+
+class _Respell(logging.Filter):
+    def __init__(self, row_names: list[str]) -> None:
+        super().__init__()
+        self._row_names = row_names
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        message = record.getMessage()
+        for name in self._row_names:
+            if (ours := f"The setting {_SETTINGS[name]} ") in message:
+                message = message.replace(ours, f"The setting {name} ").replace(" of seconds", " of milliseconds")
+        record.msg, record.args = message, ()
+        return True

@@ -1,0 +1,81 @@
+"""The long-lived process behind the plugin. It speaks JSON, one object a line, and ends with its input.
+
+In:  `{"config": {...}}` once, then `{"id", "method": "search" or "fetch", "request"}` or `{"id", "method": "cancel"}`.
+Out: `{"id", "result"}` or `{"id", "error": {"code", "message"}}`, in any order. Warnings go to standard error.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from ..._client import Client
+from ..._errors import InvalidArgument, ProviderError, WebError
+from ..._net.pool import Pool
+from ..._tools.failures import failure_text
+from . import answers
+from .row import client_for
+
+_METHODS = {"search": answers.search, "fetch": answers.fetch}
+
+
+class _Worker:
+    def __init__(self, client: Client, output: BinaryIO) -> None:
+        self._client, self._output = client, output
+        self._pool = Pool("dsh")
+        self._writing = threading.Lock()
+        self._cancels: dict[int, threading.Event] = {}
+
+    def take(self, message: dict[str, Any]) -> None:
+        number, method = message["id"], message["method"]
+        if method != "cancel":
+            self._cancels[number] = threading.Event()
+            self._pool.submit(self._answer, number, method, message["request"])
+        elif cancel := self._cancels.get(number):
+            cancel.set()
+
+    def _answer(self, number: int, method: str, request: dict[str, Any]) -> None:
+        try:
+            reply = {"result": _METHODS[method](self._client, request, self._cancels[number])}
+        except Exception as error:
+            reply = {"error": _describe(f"web_{method}", error)}
+        del self._cancels[number]
+        line = json.dumps({"id": number, **reply}).encode() + b"\n"
+        with self._writing, suppress(OSError):  # the Harness may have gone
+            self._output.write(line)
+            self._output.flush()
+
+
+def _describe(tool_name: str, error: Exception) -> dict[str, Any]:
+    # The Harness has every code of ours but the one for a wrong argument.
+    code = error.code if isinstance(error, WebError) and not isinstance(error, InvalidArgument) else ProviderError.code
+    return {"code": code, "message": failure_text(tool_name, error)}
+
+
+def _claim_stdout() -> BinaryIO:
+    """From here on, whatever else is printed goes to standard error."""
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return output
+
+
+def main() -> None:
+    output = _claim_stdout()
+    # Ctrl-C on a terminal reaches this process too, but what it means is for the Harness to decide.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    if opening := sys.stdin.buffer.readline():
+        worker = _Worker(client_for(json.loads(opening)["config"]), output)
+        for line in sys.stdin.buffer:
+            worker.take(json.loads(line))
+
+
+if __name__ == "__main__":
+    main()
