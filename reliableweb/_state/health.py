@@ -65,7 +65,7 @@ def _read_cooldown(text: str | None) -> Cooldown | None:
     try:
         row = json.loads(text)
         cooldown = Cooldown(Outcome(row["outcome"]), str(row["detail"]), float(row["until"]), bool(row["soft"]))
-    except (ValueError, TypeError, LookupError):
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         return None
     return cooldown if 0 < cooldown.seconds_left <= MAX_COOLDOWN_SECONDS else None
 
@@ -124,6 +124,13 @@ class Health:
             return guess and max([guess, *ages])
         typical = statistics.median(recent.values())
         return statistics.median([*recent.values(), *(age for age in ages if age > typical)])
+
+    def is_on_trial(self) -> bool:
+        """Whether calls are out and none has been timed of late."""
+        with self._lock:
+            return bool(self._running) and not (
+                self._samples and time.monotonic() - self._samples[-1][0] < _SAMPLE_SECONDS
+            )
 
     def succeeded(self, was_cooling: Cooldown | None, deadline: Deadline) -> None:
         with self._lock:
