@@ -28,24 +28,28 @@ class ForkBarrier:
 
 def _hold_all() -> None:
     # `loading` comes first because its holder may be about to register a barrier.
-    loading.lock.acquire()
-    _registry_lock.acquire()
-    _held.extend(_barriers)
-    for barrier in _held:
-        barrier.lock.acquire()
+    _hold(loading.lock)
+    _hold(_registry_lock)
+    for barrier in list(_barriers):
+        _hold(barrier.lock)
         barrier.before_fork()
 
 
+def _hold(lock: threading.RLock) -> None:
+    lock.acquire()
+    _held.append(lock)
+
+
 def _release_all() -> None:
-    while _held:
-        _held.pop().lock.release()
-    _registry_lock.release()
-    loading.lock.release()
+    # Emptied first: once `loading` is free, another thread's fork starts to fill the list.
+    held, _held[:] = _held[::-1], []
+    for lock in held:
+        lock.release()
 
 
 _registry_lock = threading.RLock()
 _barriers: WeakSet[ForkBarrier] = WeakSet()
-_held: list[ForkBarrier] = []
+_held: list[threading.RLock] = []
 
 # Held around late imports and one-time set-up: a child would wait for ever on another thread's import lock.
 loading = ForkBarrier()

@@ -42,10 +42,18 @@ class Flights:
         """Lead with `fan`, or follow the thread that leads. A follower whose budget ends salvages what has come."""
         while True:
             own = _Flight(fan)
-            with self._lock:
-                flight = self._open.setdefault(key, own)
-            if flight is own:
-                return self._lead(key, own, lead)
+            outcome: SearchResults | ProviderError | None = None
+            try:  # from before the flight opens: a signal can come at any moment, and must not leave it open
+                with self._lock:
+                    flight = self._open.setdefault(key, own)
+                if flight is own:
+                    outcome = results = lead()
+                    return results
+            except ProviderError as error:
+                outcome = copy.copy(error)
+                raise
+            finally:
+                self._land(key, own, outcome)
             if not deadline.wait([flight.landed]):
                 return salvage(flight.fan)
             if isinstance(outcome := flight.landed.result(), ProviderError):
@@ -53,19 +61,12 @@ class Flights:
             if outcome is not None:
                 return outcome
 
-    def _lead(self, key: Hashable, flight: _Flight, lead: Callable[[], SearchResults]) -> SearchResults:
-        outcome: SearchResults | ProviderError | None = None
-        try:
-            outcome = results = lead()
-        except ProviderError as error:
-            outcome = copy.copy(error)
-            raise
-        finally:
-            with self._lock:
+    def _land(self, key: Hashable, flight: _Flight, outcome: SearchResults | ProviderError | None) -> None:
+        with self._lock:
+            if self._open.get(key) is flight:
                 del self._open[key]
-            # What the leader's own budget or cancel cut short is not for others: one of them leads anew.
-            flight.landed.set_result(None if flight.fan.cut_short else outcome)
-        return results
+        # What the leader's own budget or cancel cut short is not for others: one of them leads anew.
+        flight.landed.set_result(None if flight.fan.cut_short else outcome)
 
 
 class Lease:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -119,7 +120,7 @@ class SharedState:
                 answer.cancel()
                 self._mark_down("it is slow")
         elif error := answer.exception():
-            self._mark_down(type(error).__name__)  # a driver's message can hold its URL, with the password
+            self._mark_down(_reason(error))
         else:
             return answer.result()
         return None
@@ -146,6 +147,13 @@ class SharedState:
             self._probe_at = self._probe_at or time.monotonic() + RETRY_SECONDS
             level, self._warned = logging.INFO if self._warned else logging.WARNING, True
         log.log(level, "The shared store (setting state) cannot be used: %s. Going on in memory for now.", reason)
+
+
+def _reason(error: BaseException) -> str:
+    """Only SQLite's and the system's own words: another driver's can hold its URL, with the password."""
+    if type(error).__module__ == "sqlite3":
+        return str(error)
+    return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__
 
 
 def _probe(store: Store) -> float:

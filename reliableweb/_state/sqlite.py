@@ -5,15 +5,21 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from .._process import ForkBarrier
 from .memory import MAX_CACHE_BYTES
 
+T = TypeVar("T")
+
 _BUSY_SECONDS = 0.5
-_SCHEMA = """
+_PAUSE_SECONDS = 0.003
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS reliableweb_v1 (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, expires REAL, evictable_size INTEGER, value TEXT
 );
@@ -36,27 +42,24 @@ class SqliteStore(ForkBarrier):
         self._path = Path(os.path.abspath(os.path.expanduser(path)))
         self._max_entries = max_entries
         self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
         super().__init__()
 
     def get_many(self, keys: Sequence[str]) -> list[str | None]:
         query = f"SELECT key, value FROM reliableweb_v1 WHERE expires > ? AND key IN ({','.join('?' * len(keys))})"
-        with self._database() as database:
-            found = dict(database.execute(query, (time.time(), *keys)))
+        found = self._run(lambda database: dict(database.execute(query, (time.time(), *keys))))
         return [found.get(key) for key in keys]
 
     def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
-        with self._writing() as database:
-            database.execute(_WRITE.format("REPLACE"), (key, time.time() + ttl, len(value) * evictable, value))
-            if evictable:
-                database.execute(_EVICT, (self._max_entries, MAX_CACHE_BYTES))
+        self._run(lambda database: self._write(database, "REPLACE", key, value, ttl, evictable))
 
     def add(self, key: str, value: str, ttl: float) -> bool:
-        with self._writing() as database:
-            return database.execute(_WRITE.format("IGNORE"), (key, time.time() + ttl, 0, value)).rowcount == 1
+        # Those who wait for a key ask often, and reading takes no lock.
+        is_free = self.get_many([key]) == [None]
+        return is_free and self._run(lambda database: self._write(database, "IGNORE", key, value, ttl, False))
 
     def delete(self, key: str) -> None:
-        with self._writing() as database:
-            database.execute("DELETE FROM reliableweb_v1 WHERE key = ?", (key,))
+        self._run(lambda database: database.execute("DELETE FROM reliableweb_v1 WHERE key = ?", (key,)).close())
 
     def close(self) -> None:
         with self.lock:
@@ -66,36 +69,48 @@ class SqliteStore(ForkBarrier):
 
     before_fork = __del__ = close
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._database() as database, database:
+    def _write(
+        self, database: sqlite3.Connection, on_conflict: str, key: str, value: str, ttl: float, evictable: bool
+    ) -> bool:
+        with database:
             database.execute("BEGIN IMMEDIATE")
             database.execute("DELETE FROM reliableweb_v1 WHERE expires <= ?", (time.time(),))
-            yield database
+            row = (key, time.time() + ttl, len(value) * evictable, value)
+            is_written = database.execute(_WRITE.format(on_conflict), row).rowcount == 1
+            if evictable:
+                database.execute(_EVICT, (self._max_entries, MAX_CACHE_BYTES))
+        return is_written
 
-    @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        with self.lock:
-            try:
-                yield self._connection or self._connect()
-            except sqlite3.Error:
-                self.close()  # the file may be mended or replaced by the next call
-                raise
+    def _run(self, operation: Callable[[sqlite3.Connection], T]) -> T:
+        """Waits for another process here, because SQLite's own wait would stop every greenlet and hold up a fork."""
+        give_up = time.monotonic() + _BUSY_SECONDS
+        while True:
+            with self.lock:
+                try:
+                    return operation(self._database())
+                except sqlite3.Error as error:
+                    if "locked" not in str(error) or time.monotonic() > give_up:
+                        self.close()  # the file may be mended by the next call
+                        raise
+            time.sleep(_PAUSE_SECONDS)
 
-    def _connect(self) -> sqlite3.Connection:
+    def _database(self) -> sqlite3.Connection:
+        # A cache file gets deleted. Going on with the old one would cut this process off from those that start later.
+        if self._connection and self._inode == self._current_inode():
+            return self._connection
+        self.close()
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Only a new file: closing any descriptor of an open database would drop this process's locks on it.
         with suppress(FileExistsError):
             self._path.touch(mode=0o600, exist_ok=False)
-        database = sqlite3.connect(self._path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-        self._connection = database
-        give_up = time.monotonic() + _BUSY_SECONDS
-        while True:
-            try:
-                database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_SCHEMA}")
-                return database
-            except sqlite3.OperationalError:
-                # Processes that switch a new file to WAL together are refused at once, whatever the timeout.
-                if time.monotonic() > give_up:
-                    raise
-                time.sleep(0.005)
+        self._inode = None
+        self._connection = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
+        self._connection.executescript(_SET_UP)
+        self._inode = self._current_inode()
+        return self._connection
+
+    def _current_inode(self) -> int:
+        try:
+            return self._path.stat().st_ino
+        except OSError:
+            return -1
