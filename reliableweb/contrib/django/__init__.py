@@ -1,0 +1,10 @@
+"""A Django app: add "reliableweb.contrib.django" to INSTALLED_APPS, and settings to the dict RELIABLEWEB."""
+
+from __future__ import annotations
+
+from .._support import extra
+
+with extra("django"):
+    from ._store import CacheStore
+
+__all__ = ["CacheStore"]

@@ -1,0 +1,70 @@
+"""`settings.RELIABLEWEB` as a client's keywords, and its mistakes as system checks."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from django.conf import settings
+from django.core import checks
+from django.utils.module_loading import import_string
+
+from ..._settings import PREFIX, Problem, read_settings
+from .._support import read_config
+from ._store import CacheStore
+
+_SCHEME = "django://"
+_UNFIT_BACKENDS = {
+    "DummyCache": "it stores nothing",
+    "LocMemCache": "each process has its own",
+    "FileBasedCache": "its add() is not atomic, so two workers can take the same turn",
+}
+
+
+def project_settings() -> tuple[dict[str, Any], list[Problem]]:
+    """The keywords for the project's client, and the mistakes that the client itself will not see."""
+    keywords, problems = read_config(getattr(settings, "RELIABLEWEB", None))
+    for name, resolve in (("state", _cache_store), ("on_attempt", _callback)):
+        value = keywords.get(name) or os.environ.get(PREFIX + name.upper())
+        try:
+            if isinstance(value, str) and (resolved := resolve(value.strip())):
+                keywords[name] = resolved
+        except ValueError as error:
+            keywords[name] = ""
+            problems.append(Problem(name, f"The setting {name} is wrong: {error}. Its default is used."))
+    return keywords, problems
+
+
+def check_settings(**_: Any) -> list[checks.CheckMessage]:
+    keywords, problems = project_settings()
+    problems += read_settings(keywords)[1]
+    messages: list[checks.CheckMessage] = [
+        checks.Error(problem.message, obj="RELIABLEWEB", id="reliableweb.E001")
+        if problem.fatal
+        else checks.Warning(problem.message, obj="RELIABLEWEB", id="reliableweb.W001")
+        for problem in problems
+    ]
+    if isinstance(store := keywords.get("state"), CacheStore):
+        backend = settings.CACHES.get(store.alias, {}).get("BACKEND", "").rpartition(".")[2]
+        if flaw := _UNFIT_BACKENDS.get(backend):
+            message = f"Workers cannot share state through the cache {store.alias!r}, a {backend}: {flaw}."
+            hint = "Use a Redis, Memcached or database cache, or set state to sqlite:///path."
+            messages.append(checks.Warning(message, hint, obj="RELIABLEWEB", id="reliableweb.W002"))
+    return messages
+
+
+def _cache_store(state: str) -> CacheStore | None:
+    if not state.startswith(_SCHEME):
+        return None
+    if (alias := state.removeprefix(_SCHEME).strip("/") or "default") not in settings.CACHES:
+        raise ValueError(f"CACHES has no {alias!r}, only {', '.join(settings.CACHES)}")
+    keywords, _ = read_config(getattr(settings, "RELIABLEWEB", None))
+    return CacheStore(alias, read_settings(keywords)[0].cache_size)
+
+
+def _callback(path: str) -> object:
+    """A settings module cannot import the project's own code, so it names the function."""
+    try:
+        return import_string(path) if path else None
+    except ImportError as error:
+        raise ValueError(f"it cannot be imported ({error})") from None
