@@ -39,8 +39,9 @@ def defuse(text: str) -> str:
     # From the end, so that each part is read once, however many brackets stand before a name.
     for index in reversed(range(len(parts))):
         part = parts[index]
-        letters = "".join(islice(filter(None, map(_read_as, part)), len(_TAG_LETTERS)))
-        following = (letters + following)[: len(_TAG_LETTERS)]
+        inside, closed, _ = part.partition(">")
+        letters = "".join(islice(filter(None, map(_read_as, inside)), len(_TAG_LETTERS)))
+        following = (letters if closed else letters + following)[: len(_TAG_LETTERS)]
         parts[index] = f"＜{part.replace('>', '＞', 1)}" if following == _TAG_LETTERS else f"<{part}"
     return first + "".join(parts)
 
