@@ -90,7 +90,7 @@ class Runtime:
         states: dict[str, ProviderStatus] = {}
         for service, standing in zip(services, standings, strict=True):
             name = service.provider.account if service.name in states else service.name
-            states.setdefault(name, service.status(standing.cooldown))
+            states.setdefault(name, standing.to_status())
         return states | {name: ProviderStatus("no_key", how_to_add_key(name)) for name in self._roster.lacking_keys}
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from ._dates import parse_date
 from ._errors import Aborted, FetchTimeout, InvalidArgument, WebError
-from ._models import Attempt, Outcome, ProviderStatus
+from ._models import Attempt, Outcome
 from ._net.deadline import Deadline
 from ._net.pool import Pool
 from ._providers.base import Failure, Provider, Reply, Request, Send
@@ -47,11 +47,6 @@ class Service(Generic[P]):
         self.provider, self.health, self.board = provider, health, board
         self.name = provider.name
         self.room_to_linger = threading.Semaphore(MAX_LINGERING)
-
-    def status(self, cooldown: Cooldown | None) -> ProviderStatus:
-        if cooldown:
-            return ProviderStatus("cooling", cooldown.reason, cooldown.seconds_left, self.health.latency())
-        return ProviderStatus("ready", latency=self.health.latency())
 
 
 @dataclass(frozen=True)
@@ -100,11 +95,11 @@ class Call(Generic[T]):
             return Answer(self._attempt(Outcome.LATE, "its turn did not come in time"))
         if cooldown and not cooldown.soft:
             return Answer(cooling_attempt(self.service.name, cooldown))
-        start, tells_latency = health.started(), True
+        start, tells_latency = health.latency.started(), True
         try:
             value = job(self._send)
         except (FetchTimeout, Aborted):
-            tells_latency = self.seconds > (health.latency() or 1.0)  # it would have taken at least this long
+            tells_latency = self.seconds > (health.latency.typical() or 1.0)  # it would have taken at least this long
             if not (self._is_wanted and self._caller_deadline.left()) or self._deadline.cancelled():
                 return Answer(self.unanswered())
             return self._fail(Failure(Outcome.TRANSIENT, f"no answer within {self._deadline.seconds:.3g} s"))
@@ -115,7 +110,7 @@ class Call(Generic[T]):
             tells_latency = False
             return self._fail(self._as_failure(error))
         finally:
-            health.ended(start, tells_latency=tells_latency)
+            health.latency.ended(start, counts=tells_latency)
         health.succeeded(cooldown, self._time_for_bookkeeping())
         return Answer(self._attempt(Outcome.OK), value)
 

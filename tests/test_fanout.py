@@ -37,7 +37,9 @@ def test_an_engine_that_fails_finds_nothing_or_lags_is_replaced(engine, make_cli
 
 def test_a_search_settles_before_it_waits_out_a_straggler(engine, make_client):
     client = make_client(engines=[engine("a"), engine("b"), engine("c", hangs=True)], search_timeout=60)
-    assert outcomes(client.search("q", budget=60)) == {"a": "ok", "b": "ok", "c": "late"}
+    for query in ("first", "when it is known to be slow"):
+        found = client.search(query, budget=60)
+        assert outcomes(found) == {"a": "ok", "b": "ok", "c": "late"} and found.attempts[-1].seconds < 10
 
 
 def test_an_engine_that_we_stopped_waiting_for_is_not_cooled_by_its_timeout(engine, make_client):
@@ -61,6 +63,12 @@ def test_a_slow_engine_loses_its_place_but_the_most_authoritative_keeps_its(engi
     client.search("first")
     eventually(lambda: (client.status()["b"].latency or 0) > 1)
     assert set(outcomes(client.search("second"))) == {"a", "c"}
+
+
+def test_a_new_process_starts_from_the_latency_that_others_saw(engine, make_client, tmp_path):
+    settings = {"engines": [engine("a", delay=0.1)], "state": f"sqlite:///{tmp_path}/state"}
+    make_client(**settings).search("q")
+    assert make_client(**settings).status()["a"].latency >= 0.1
 
 
 def test_last_resorts_are_asked_only_to_fill_a_gap(engine, make_client):

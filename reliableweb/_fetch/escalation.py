@@ -47,7 +47,7 @@ class Escalation:
         any_is_ready = any(standing.cooldown is None for standing in standings)
         running: list[Call[Verdict]] = []
         try:
-            for reader, (cooldown, _) in zip(readers, standings, strict=True):
+            for reader, (cooldown, *_) in zip(readers, standings, strict=True):
                 if cooldown and (any_is_ready or not cooldown.soft):
                     attempts.append(cooling_attempt(reader.name, cooldown))
                 else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import http.client
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -26,6 +27,11 @@ from .robots import Robots
 
 # While readers could take over, a host gets this long to connect, and no more than a third of the budget.
 CONNECT_SECONDS = 5.0
+_WORDS = {
+    Outcome.CHALLENGE: "a bot challenge",
+    Outcome.SHELL: "an empty page that needs JavaScript",
+    Outcome.EMPTY: "a PDF without text",
+}
 
 
 @dataclass
@@ -103,7 +109,9 @@ class Fetcher:
             if in_transport:
                 return error
             raise
-        note(verdict.outcome, "" if verdict.outcome is Outcome.OK else f"{verdict.page.status}: {verdict.outcome}")
+        status = verdict.page.status
+        words = _WORDS.get(verdict.outcome) or http.client.responses.get(status, "an error")
+        note(verdict.outcome, "" if verdict.outcome is Outcome.OK else f"{status}: {words}")
         return verdict
 
     def _follow(self, job: _Job) -> Verdict:

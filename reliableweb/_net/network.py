@@ -105,15 +105,20 @@ class Network:
         bundle = self._ca_bundle or next(filter(None, named), None) or certifi.where()
         folder = None if self._ca_bundle else os.environ.get("SSL_CERT_DIR")
         try:
-            with loading:
-                return _load_context(bundle, folder, os.stat(bundle).st_mtime_ns)
+            return _load_context(bundle, folder, os.stat(bundle).st_mtime_ns)
         except OSError as error:
             raise ProviderError(f"cannot load the CA bundle {bundle}: {error}", retryable=False) from error
 
 
 @lru_cache(maxsize=8)
-def _load_context(bundle: str, folder: str | None, _version: int) -> ssl.SSLContext:
+def _load_context(bundle: str, folder: str | None, version: int) -> ssl.SSLContext:
     """Loading a bundle takes some 50 ms, so all clients share the result until the file changes."""
+    with loading:
+        return _build_context(bundle, folder, version)
+
+
+@lru_cache(maxsize=1)  # for the threads that waited for the lock
+def _build_context(bundle: str, folder: str | None, _version: int) -> ssl.SSLContext:
     if os.path.isdir(bundle):
         context = ssl.create_default_context(capath=bundle)
     else:

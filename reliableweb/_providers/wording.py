@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .._dates import parse_date
@@ -46,10 +47,15 @@ def one_domain_list(query: Query, include: str, exclude: str, limit: int = 200) 
     return {exclude: query.exclude_domains[:limit] or None}
 
 
-def soup(markup: str) -> BeautifulSoup:
+@cache
+def _soup_class() -> type[BeautifulSoup]:
     with loading:
         from bs4 import BeautifulSoup
-    return BeautifulSoup(markup, "lxml")
+    return BeautifulSoup
+
+
+def soup(markup: str) -> BeautifulSoup:
+    return _soup_class()(markup, "lxml")
 
 
 def strip_markup(text: str) -> str:

@@ -12,7 +12,7 @@ from .._net.deadline import Deadline
 from .._providers.base import Query, Send
 from .._services import Call, cooling_attempt
 from .fusion import Ranking, screen
-from .lineup import FAST_SECONDS, Seat
+from .lineup import FAST_SECONDS, HOPELESS_SECONDS, Seat
 from .terms import Terms
 
 # An engine is late at this multiple of its usual time, but never sooner than the floor.
@@ -21,6 +21,8 @@ MIN_LATE_SECONDS = 0.5
 # One answer short, a search settles at this multiple of the time in which it expected them all.
 PATIENCE_FACTOR = 1.8
 MIN_PATIENCE_SECONDS = FAST_SECONDS
+# But an engine known to be slow is not waited for past this, or past twice the time that the others took.
+STRAGGLER_SECONDS = 2.5
 # Each further missing answer is worth this share of that patience again.
 PATIENCE_PER_MISSING = 0.5
 # When everything is slow, answers come close together: after one, wait this share longer for the next.
@@ -54,7 +56,8 @@ class FanOut:
         self._waiting, self._deadline = list(seats), deadline
         self._wanted = min(self._fanout, len(seats))
         self._began, self._last_answer = time.monotonic(), 0.0
-        expected = sorted(seat.expected_seconds for seat in seats[: self._wanted + 1])[self._wanted - 1]
+        times = sorted(seat.expected_seconds for seat in seats[: self._wanted + 1])[: self._wanted]
+        expected = max((seconds for seconds in times if seconds < HOPELESS_SECONDS), default=FAST_SECONDS)
         self._patience = max(MIN_PATIENCE_SECONDS, PATIENCE_FACTOR * expected)
         self.cut_short = False
         try:
@@ -102,7 +105,8 @@ class FanOut:
 
     def _settles_at(self) -> float:
         if self.answers:
-            patience = self._patience * (1 + PATIENCE_PER_MISSING * (self._wanted - self.answers - 1))
+            patience = min(self._patience, max(STRAGGLER_SECONDS, 2 * self._last_answer))
+            patience *= 1 + PATIENCE_PER_MISSING * (self._wanted - self.answers - 1)
             return max(patience, self._last_answer * (1 + GRACE_SHARE))
         is_surely_empty = len(self.rankings) >= self._wanted and not self._waiting
         return 3 * self._patience if is_surely_empty else math.inf

@@ -12,6 +12,8 @@ from .._state.health import Standing
 
 # Below this, speed is no reason to pass over authority. An engine not yet timed is assumed to be this fast.
 FAST_SECONDS = 1.0
+# While its first calls are out, an engine is assumed to be slower: a busy server should not bet many searches on it.
+ON_TRIAL_SECONDS = 1.5
 # One place in the order of authority is worth this much waiting.
 PLACE_SECONDS = 0.05
 # The most authoritative engine is asked whatever the others' speed, unless it is slower than this.
@@ -45,7 +47,7 @@ def line_up(
         if standing.cooldown and not standing.cooldown.soft:
             resting.append(cooling_attempt(service.name, standing.cooldown))
         else:
-            expected = service.health.latency(FAST_SECONDS) or 0.0
+            expected = standing.latency or max(FAST_SECONDS, service.health.latency.longest_open())
             is_reserve = service.provider.last_resort or standing.cooldown is not None
             seats.append(Seat(service, authority, expected, is_reserve, standing))
     leader = min(seats, key=lambda seat: _drawbacks(seat, query), default=None)
@@ -53,7 +55,9 @@ def line_up(
     def cost(seat: Seat) -> float:
         if seat is leader and seat.expected_seconds < HOPELESS_SECONDS:
             return 0.0
-        return max(seat.expected_seconds, FAST_SECONDS) + PLACE_SECONDS * seat.authority
+        is_on_trial = seat.standing.latency is None and seat.service.health.latency.longest_open()
+        floor = ON_TRIAL_SECONDS if is_on_trial else FAST_SECONDS
+        return max(seat.expected_seconds, floor) + PLACE_SECONDS * seat.authority
 
     return sorted(seats, key=lambda seat: (_drawbacks(seat, query), cost(seat))), resting
 

@@ -5,17 +5,16 @@ from __future__ import annotations
 import json
 import logging
 import math
-import statistics
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._errors import Aborted
-from .._models import Outcome
+from .._models import Outcome, ProviderStatus
 from .._net.deadline import Deadline
+from .latency import SAMPLE_SECONDS, Latency
 from .shared import SharedState, store_key
 
 log = logging.getLogger("reliableweb.health")
@@ -31,9 +30,7 @@ COOLDOWN_SECONDS = {
 MAX_COOLDOWN_SECONDS = 31 * 86400.0
 # This many faults, or empty answers where others found results, in a row are no longer bad luck.
 STRIKES = 3
-_SAMPLES = 31
-# Old samples lapse, so that an engine which was slow once gets another chance.
-_SAMPLE_SECONDS = 300.0
+_TELL_LATENCY_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
@@ -57,6 +54,12 @@ class Cooldown:
 class Standing(NamedTuple):
     cooldown: Cooldown | None
     is_paced: bool
+    latency: float | None
+
+    def to_status(self) -> ProviderStatus:
+        if self.cooldown:
+            return ProviderStatus("cooling", self.cooldown.reason, self.cooldown.seconds_left, self.latency)
+        return ProviderStatus("ready", latency=self.latency)
 
 
 def _read_cooldown(text: str | None) -> Cooldown | None:
@@ -72,72 +75,55 @@ def _read_cooldown(text: str | None) -> Cooldown | None:
 
 def read_standings(state: SharedState, healths: Sequence[Health], deadline: Deadline) -> list[Standing]:
     """For several providers in one trip to the store."""
-    values = state.get_many([key for health in healths for key in (health.cooldown_key, health.pace_key)], deadline)
-    return [Standing(_read_cooldown(text), bool(pace)) for text, pace in zip(values[::2], values[1::2], strict=True)]
+    values = iter(state.get_many([key for health in healths for key in health.keys], deadline))
+    return [
+        Standing(_read_cooldown(cooldown), bool(pace), health.latency.typical() or _read_seconds(latency))
+        for health, cooldown, pace, latency in zip(healths, values, values, values, strict=True)
+    ]
+
+
+def _read_seconds(text: str | None) -> float | None:
+    try:
+        return seconds if text and 0 < (seconds := float(text)) < math.inf else None
+    except ValueError:
+        return None
 
 
 class Health:
-    """Cooldowns and pacing are shared between processes; latency and streaks are each process's own."""
+    """Cooldowns and pacing are shared between processes. So is latency, for a process that has timed nothing yet."""
 
     def __init__(self, name: str, identity: object, state: SharedState) -> None:
-        self.cooldown_key, self.pace_key = store_key("cooldown", identity), store_key("pace", identity)
+        self.keys = [store_key(kind, identity) for kind in ("cooldown", "pace", "latency")]
+        self._cooldown_key, self._pace_key, self._latency_key = self.keys
+        self.latency = Latency()
         self._name, self._state = name, state
         self._lock = threading.Lock()
-        self._samples: deque[tuple[float, float]] = deque(maxlen=_SAMPLES)
-        self._running: list[float] = []
-        self._last_success = -math.inf
+        self._last_success = self._told_latency = -math.inf
         self._faults = self._empties = 0
 
     def cooldown(self, deadline: Deadline) -> Cooldown | None:
-        return _read_cooldown(self._state.get_many([self.cooldown_key], deadline)[0])
+        return _read_cooldown(self._state.get_many([self._cooldown_key], deadline)[0])
 
     def take_turn(self, interval: float, deadline: Deadline, is_wanted: Callable[[], bool]) -> None:
         """Wait until no call, from any process, has begun within `interval`."""
-        while not self._state.add(self.pace_key, interval, deadline):
+        while not self._state.add(self._pace_key, interval, deadline):
             deadline.sleep(min(0.03, interval))
             deadline.check()
             if not is_wanted():
                 raise Aborted("nobody waits for the call any more")
 
     def renew_turn(self, interval: float, deadline: Deadline) -> None:
-        self._state.set(self.pace_key, "1", interval, deadline)
-
-    def started(self) -> float:
-        with self._lock:
-            self._running.append(now := time.monotonic())
-        return now
-
-    def ended(self, start: float, *, tells_latency: bool) -> None:
-        with self._lock:
-            self._running.remove(start)
-            if tells_latency:
-                self._samples.append((start, time.monotonic() - start))
-
-    def latency(self, guess: float | None = None) -> float | None:
-        """The median of recent calls, or else `guess`. If the provider has gone silent, its open calls count too."""
-        now = time.monotonic()
-        with self._lock:
-            recent = {start: seconds for start, seconds in self._samples if now - start < _SAMPLE_SECONDS}
-            latest = max(recent, default=-math.inf)
-            ages = [now - start for start in self._running if start > latest]
-        if not recent:
-            return guess and max([guess, *ages])
-        typical = statistics.median(recent.values())
-        return statistics.median([*recent.values(), *(age for age in ages if age > typical)])
-
-    def is_on_trial(self) -> bool:
-        """Whether calls are out and none has been timed of late."""
-        with self._lock:
-            return bool(self._running) and not (
-                self._samples and time.monotonic() - self._samples[-1][0] < _SAMPLE_SECONDS
-            )
+        self._state.set(self._pace_key, "1", interval, deadline)
 
     def succeeded(self, was_cooling: Cooldown | None, deadline: Deadline) -> None:
         with self._lock:
             had_faults, self._faults, self._last_success = self._faults, 0, time.monotonic()
+        if self._state.is_shared and self._last_success - self._told_latency > _TELL_LATENCY_SECONDS:
+            self._told_latency = self._last_success
+            self._state.set(self._latency_key, json.dumps(self.latency.typical()), SAMPLE_SECONDS, deadline)
         current = self.cooldown(deadline) if had_faults or was_cooling else None
         if current and current.soft and current.outcome is Outcome.TRANSIENT:
-            self._state.delete(self.cooldown_key, deadline)
+            self._state.delete(self._cooldown_key, deadline)
 
     def failed(self, outcome: Outcome, detail: str, stated_wait: float | None, deadline: Deadline) -> None:
         if outcome not in COOLDOWN_SECONDS:
@@ -154,7 +140,7 @@ class Health:
         if seconds <= 0 or (current and not current.soft and (is_guess or current.seconds_left > seconds)):
             return
         cooldown = Cooldown(outcome, detail, time.time() + seconds, is_guess)
-        self._state.set(self.cooldown_key, json.dumps(vars(cooldown)), seconds, deadline)
+        self._state.set(self._cooldown_key, json.dumps(vars(cooldown)), seconds, deadline)
         if not current:
             level = logging.WARNING if outcome in (Outcome.AUTH, Outcome.QUOTA) else logging.INFO
             log.log(level, "%s rests for %.0f s: %s.", self._name, seconds, outcome)
