@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module as _import_module
+
+from ._process import loading as _loading
 from ._version import VERSION as __version__
 
 TYPE_CHECKING = False
@@ -94,14 +97,10 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        from importlib import import_module
-
-        from ._process import loading
-
         for module, names in _HOMES.items():
             if name in names.split():
-                with loading:
-                    globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
+                with _loading:
+                    globals()[name] = value = getattr(_import_module(f"{__name__}.{module}"), name)
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+# Fork hooks run last registered first. Ours must wait for an import before `logging` takes the lock that it needs.
+import logging  # noqa: F401
 import os
 import threading
 from typing import Any
