@@ -64,6 +64,12 @@ class _Response(http.client.HTTPResponse):
         version, status, reason = super()._read_status()  # type: ignore[misc]
         return version, 100 if 101 < status < 200 else status, reason
 
+    def begin(self) -> None:
+        super().begin()
+        # urllib3 goes on after a malformed header, but would first log the URL in a warning.
+        self.msg.defects.clear()
+        self.msg.set_payload("")
+
 
 class PinnedConnection(urllib3.connection.HTTPConnection):
     response_class = _Response
