@@ -8,7 +8,8 @@ export class WebError extends Error {
 }
 
 // `shape` is the Harness version whose way of holding the selection is imitated.
-export function load(plugin, config, { shape = '0.2', search = 'deepseek-official', fetch = 'http', others = [] } = {}) {
+export function load(plugin, config, host = {}) {
+  const { shape = '0.2', search = 'deepseek-official', fetch = 'http', others = [] } = host
   const pins = { search: search ?? undefined, fetch: fetch ?? undefined }
   const [logs, disposers] = [[], []]
   const effect = (start) => disposers.unshift(start())
@@ -21,14 +22,16 @@ export function load(plugin, config, { shape = '0.2', search = 'deepseek-officia
   }
   web.registerSearchProvider = register(web.searchProviders)
   web.registerFetchProvider = register(web.fetchProviders)
+  const getter = (kind) => ({ get: () => pins[kind] })
   if (shape === '0.1') Object.assign(web, { searchProviderId: pins.search, fetchProviderId: pins.fetch })
-  else web.config = Object.freeze({ searchProvider: { get: () => pins.search }, fetchProvider: { get: () => pins.fetch } })
+  else web.config = Object.freeze({ searchProvider: getter('search'), fetchProvider: getter('fetch') })
 
-  const logger = { warn: (_format, line) => logs.push(line) }
-  plugin.apply({ web, effect, logger }, plugin.Config['~standard'].validate(config).value)
+  console.warn = (line) => logs.push(line)
+  plugin.apply({ web, effect }, plugin.Config['~standard'].validate(config).value)
 
   const [searcher, fetcher] = [web.searchProviders.get('reliable'), web.fetchProviders.get('reliable')]
-  const outcome = (call) => call.catch((error) => ({ code: error.code, message: error.message, isWebError: error instanceof WebError }))
+  const outcome = (call) =>
+    call.catch((error) => ({ code: error.code, message: error.message, isWebError: error instanceof WebError }))
   const chosen = (kind) => (shape === '0.1' ? web[`${kind}ProviderId`] : web.config[`${kind}Provider`].get()) ?? null
   return {
     logs,

@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,7 @@ def home(tmp_path, monkeypatch, need):
     (folder / "profiles/sdk").mkdir(parents=True)
     (folder / "profiles/sdk/cordis.patch.yml").write_text(QUIET)
     monkeypatch.setenv("DSH_HOME", str(folder))
+    monkeypatch.setenv("DSH_TELEMETRY_MODE", "DISABLED")
     monkeypatch.setenv("PYTHONPATH", str(HERE.parent), prepend=os.pathsep)
     return folder
 
@@ -43,8 +46,8 @@ def reliableweb_dsh(verb):
     subprocess.run([Path(sys.executable).with_name("reliableweb"), "dsh", verb, "--profile", "sdk"], check=True)
 
 
-def overlay(home, row):
-    (home / "overlay.yml").write_text(json.dumps([{"id": "reliable-web", **row}]))
+def overlay(home, row, *others):
+    (home / "overlay.yml").write_text(json.dumps([{"id": "reliable-web", **row}, *others]))
     return home / "overlay.yml"
 
 
@@ -90,3 +93,17 @@ def test_a_provider_chosen_in_the_environment_is_left_alone(home, monkeypatch):
     seen = turn(home, overlay(home, {"config": SETTINGS}))
     assert '"deepseek-official" is not registered' in seen["search"]
     assert "# Tide pools" in seen["fetch"]
+
+
+def test_a_bad_value_is_shown_and_unloading_gives_the_selection_back(home):
+    reliableweb_dsh("install")
+    unloader = {"insert": [{"id": "unloader", "name": str(HERE / "unloader.mjs")}]}
+    patch = overlay(home, {"config": {"searchBudgetMs": "soon"}}, unloader)
+    command = [*SEAL, "timeout", "120", Path(sys.executable).with_name("dsh"), "--profile", "sdk", "--patch", patch]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as harness:
+        said = (line.strip().split(": ", 1) for line in harness.stderr)
+        first = dict(islice((line for line in said if line[0] in ("reliable-web", "unloader")), 2))
+        assert first["reliable-web"].startswith("The setting searchBudgetMs is wrong")
+        os.kill(int(first["unloader"]), signal.SIGUSR2)
+        selections = islice((line[1] for line in said if line[0] == "selected"), 2)
+        assert list(selections) == ["reliable reliable", "deepseek-official http"]

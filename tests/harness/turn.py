@@ -5,7 +5,6 @@ Usage: turn.py DSH_HOME [PATCH_FILE...]
 """
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -36,7 +35,6 @@ def main(home, *patches):
         image = server.page("/photo", b"\x89PNG\r\n\x1a\n", headers={"Content-Type": "image/png"})
         fetches = [("web_fetch", {"url": url}) for url in (page, image)]
         model = ScriptedModel(server, [("web_search", {"queries": ["tide pools"]}), *fetches])
-        os.environ["DSH_TELEMETRY_MODE"] = "DISABLED"
         options = {"base_url": server.url, "api_key": "none", "initialize_timeout_seconds": 120}
         with DeepSeekHarness(dsh_home=home, cwd=home, patches=patches, **options) as harness:
             events = harness.run("What are tide pools?").events

@@ -70,7 +70,9 @@ def main() -> None:
     # Ctrl-C on a terminal reaches this process too, but what it means is for the Harness to decide.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    # One engine's trouble is routine, and standard error may be the Harness's terminal.
+    for name in ("reliableweb.health", "urllib3"):
+        logging.getLogger(name).setLevel(logging.ERROR)
     if opening := sys.stdin.buffer.readline():
         worker = _Worker(client_for(json.loads(opening)["config"]), output)
         for line in sys.stdin.buffer:

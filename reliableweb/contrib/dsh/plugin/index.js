@@ -13,9 +13,11 @@ export const Config = {
   '~standard': { version: 1, vendor: 'reliableweb', validate: (value) => ({ value: value ?? {} }) },
 }
 
+// Not `ctx.logger`: the stock profiles show its warnings nowhere.
+const warn = (message) => console.warn(`${name}: ${message}`)
+
 export function apply(ctx, config) {
-  const warn = (message) => (ctx.logger ?? console).warn('%s', `${name}: ${message}`)
-  const { own, settings } = readConfig(config ?? {}, warn)
+  const { own, settings } = readConfig(config ?? {})
   let WebError
   const fail = (message, code) => Object.assign(new WebError(message, code), { code })
   const worker = new Worker(own.python, settings, warn, fail)
@@ -53,7 +55,7 @@ const OPTIONS = {
   takeOverFetchIds: [['http'], isIdList, 'a list of provider ids'],
 }
 
-function readConfig(config, warn) {
+function readConfig(config) {
   const isMapping = typeof config === 'object' && !Array.isArray(config)
   if (!isMapping) warn('config must be a mapping. The defaults are used.')
   const settings = isMapping ? { ...config } : {}
