@@ -205,7 +205,7 @@ def celery(secure, plain):
 
     with redis_url() as url:
         (FOLDER / "jobs.py").write_text(
-            f"import celery\napp = celery.Celery(broker={url!r}, backend={url!r}, include=['reliableweb.contrib.celery'])"
+            f"import celery, reliableweb.contrib.celery\napp = celery.Celery(broker={url!r}, backend={url!r})"
         )
         command = [sys.executable, "-m", "celery", "-A", "jobs", "worker", "-c", "2", "--without-mingle"]
         settings = {"RELIABLEWEB_ALLOW_PRIVATE_NETWORK": "1", "RELIABLEWEB_STATE": url}
