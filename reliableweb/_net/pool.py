@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future
 from typing import Any, ParamSpec, TypeVar
 
 from .._errors import ProviderError
+from .._locks import BriefLock
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,7 +28,7 @@ class Pool(Executor):
     def __init__(self, name: str, max_threads: float = float("inf")) -> None:
         self._name = f"reliableweb-{name}"
         self._max_threads = max_threads
-        self._changed = threading.Condition(threading.Lock())
+        self._changed = threading.Condition(BriefLock())  # type: ignore[arg-type]
         self._jobs: deque[tuple[Future[Any], Callable[[], Any]]] = deque()
         self._threads = self._idle = 0
         self._idle_seconds = IDLE_SECONDS

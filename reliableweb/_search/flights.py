@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import copy
-import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from .._errors import ProviderError
+from .._locks import BriefLock
 from .._models import SearchResults
 from .._net.deadline import Deadline
 from .._state.shared import SharedState
@@ -29,7 +29,7 @@ class _Flight:
 class Flights:
     def __init__(self) -> None:
         self._open: dict[Hashable, _Flight] = {}
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
     def share(
         self,

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import logging
 import math
-import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._errors import Aborted
+from .._locks import BriefLock
 from .._models import Outcome, ProviderStatus
 from .._net.deadline import Deadline
 from .latency import SAMPLE_SECONDS, Latency
@@ -97,7 +97,7 @@ class Health:
         self._cooldown_key, self._pace_key, self._latency_key = self.keys
         self.latency = Latency()
         self._name, self._state = name, state
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
         self._last_success = self._told_latency = -math.inf
         self._faults = self._empties = 0
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import statistics
-import threading
 import time
 from collections import deque
+
+from .._locks import BriefLock
 
 _SAMPLES = 31
 # Old samples lapse, so that an engine which was slow once gets another chance.
@@ -17,7 +18,7 @@ _HUNG_FACTOR = 3
 
 class Latency:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
         self._samples: deque[tuple[float, float]] = deque(maxlen=_SAMPLES)
         self._open: list[float] = []
 

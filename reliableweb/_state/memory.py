@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from typing import Any
+
+from .._locks import BriefLock
 
 MAX_CACHE_BYTES = 64_000_000
 
@@ -18,7 +19,7 @@ class Lru:
         self._max_entries, self._max_bytes = max_entries, max_bytes
         self._entries: OrderedDict[Hashable, tuple[Any, float, int]] = OrderedDict()
         self._bytes = 0
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
     def get(self, key: Hashable) -> Any:
         with self._lock:
@@ -43,7 +44,7 @@ class MemoryStore:
     def __init__(self, max_entries: int = 256) -> None:
         self._kept = Lru(10_000)
         self._evictable = Lru(max_entries)
-        self._adding = threading.Lock()
+        self._adding = BriefLock()
 
     def get_many(self, keys: Sequence[str]) -> list[str | None]:
         return [self._kept.get(key) or self._evictable.get(key) for key in keys]

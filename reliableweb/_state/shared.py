@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
-import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from .._locks import BriefLock
 from .._net.deadline import Deadline
 from .._net.pool import Pool
 from .._process import loading
@@ -67,7 +67,7 @@ class SharedState:
         self._memory = MemoryStore()
         self._store = store
         self._pool = Pool("store", 16)
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
         self._probe_at: float | None = None  # set while the store is down
         self._warned = False
 
@@ -126,11 +126,11 @@ class SharedState:
         return None
 
     def _is_up(self, store: Store) -> bool:
+        if (probe_at := self._probe_at) is None or time.monotonic() < probe_at:
+            return probe_at is None
         with self._lock:
-            if self._probe_at is None:
-                return True
-            if time.monotonic() < self._probe_at:
-                return False
+            if self._probe_at != probe_at:
+                return False  # another thread is probing
             self._probe_at = time.monotonic() + _HUNG_PROBE_SECONDS
         self._pool.submit(_probe, store).add_done_callback(self._after_probe)
         return False
