@@ -88,7 +88,7 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return self.body.decode("utf-8-sig", "replace")
+        return self.body.decode(errors="replace").removeprefix("\ufeff")
 
     def json(self) -> Any:
         return json.loads(self.text)
