@@ -7,7 +7,7 @@ from dataclasses import replace
 from .._errors import InvalidArgument
 from .._models import Document
 from .code import restore_listings
-from .elements import Checkpoint, Element, carry_on
+from .elements import Checkpoint, Element, carry_on, count_elements
 from .formulas import restore_formulas
 from .hidden import remove_unseen
 from .main_content import drop_clutter
@@ -49,7 +49,7 @@ def to_document(
     """The document in `tree`, which is used up. `checkpoint` is called often, and may raise to stop the work."""
     checkpoint()
     root = tree.root
-    elements = root.xpath("count(descendant::*)")
+    elements = count_elements(root)
     often = checkpoint if elements > _QUICK_ELEMENTS else carry_on
     metadata = prepare(root, url, often)
     title = metadata.document.title or heading_title(root)

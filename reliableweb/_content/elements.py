@@ -55,6 +55,10 @@ def text_of(element: Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
+def count_elements(root: Element) -> int:
+    return int(root.xpath("count(descendant::*)"))
+
+
 def squeeze(text: str) -> str:
     """`text` with each run of white space made one space, and none at the ends."""
     return " ".join(text.split())

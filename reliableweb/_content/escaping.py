@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-_SUSPECT = re.compile(r"[\\`*_\]<&~]")
+_SUSPECTS = b"\\`*_]<&~"
 _SYNTAX = re.compile(
     r"""
     (?P<kept> \\\( [^`<\]\n]{1,300}? \\\) | (?<=[ ]) (?:\*+|_+) (?=[ ]) | (?<=[^\W_]) _+ (?=[^\W_]) )  # TeX, a * b, a_b
@@ -24,7 +24,8 @@ _BACKTICKS = re.compile(r"`+")
 
 def escape_inline(text: str, *, is_whole_line: bool = False) -> str:
     """Escape what could become emphasis, code, a link or a tag. A whole line has no neighbours to pair up with."""
-    if not _SUSPECT.search(text):
+    encoded = text.encode()
+    if len(encoded.translate(None, _SUSPECTS)) == len(encoded):
         return text
     unpaired = [mark for mark in "*_`" if text.count(mark) < 2] + ["]"] * ("](" not in text) if is_whole_line else []
 
@@ -37,7 +38,7 @@ def escape_inline(text: str, *, is_whole_line: bool = False) -> str:
 
 def escape_line_start(line: str) -> str:
     """Escape what would begin a heading, a quote, a list, a rule or a link definition."""
-    if not (found := _BLOCK_START.match(line)):
+    if line[:1].isalpha() or not (found := _BLOCK_START.match(line)):
         return line
     at = len(found["number"] or "")
     return f"{line[:at]}\\{line[at:]}"

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from math import tanh
 from operator import add
 
-from .elements import HEADINGS, Checkpoint
+from .elements import Checkpoint
 from .lexicon import Lexicon, NameWeights, text_words
 from .metadata import Metadata
 from .outline import Box
@@ -46,11 +46,11 @@ class Features:
         self._prose_before = running_totals([block.prose for block in blocks])
         self._promise = [
             block.prose * (1 + tanh((name + wording) / 2)) / 2
-            for block, name, wording in zip(blocks, self.full_names, self._wordings, strict=True)
+            for block, name, wording in zip(blocks, self._full_names, self._wordings, strict=True)
         ]
         self._direct_promise = survey.direct_totals(self._promise)
         self._core = self._direct_promise.index(max(self._direct_promise))
-        self._heading = _title_heading(blocks, self._title)
+        self.headline = _find_headline(blocks, self._title)
         comments = [bool(_COMMENTS.search(f"{group.names[-1][1:]}{group.names[0][1]}")) for group in survey.groups]
         self._in_comments = survey.inherit([False, *comments[1:]], add)
 
@@ -62,7 +62,7 @@ class Features:
         size = survey.page.size
         self._trusted_names = [name * (1 - g.size / size) ** 0.5 for name, g in zip(self._group_names, survey.groups)]
         self._path_names = paths = survey.inherit(self._trusted_names, add)
-        self.full_names = [paths[home] + name for home, name in zip(survey.homes, self._names, strict=True)]
+        self._full_names = [paths[home] + name for home, name in zip(survey.homes, self._names, strict=True)]
 
     def _weigh_texts(self, lexicon: Lexicon, checkpoint: Checkpoint) -> None:
         description = self._metadata.document.description or ""
@@ -82,7 +82,6 @@ class Features:
         yield "page_blocks", [len(blocks)]
         yield "page_linked", [page.linked / page.size]
         yield "page_prose", [page.prose / page.size]
-        yield "page_promise", [sum(self._promise)]
         yield "core_promise", [self._direct_promise[self._core]]
         yield "core_share", [self._direct_promise[self._core] / self._prose]
         in_comments = self._in_comments
@@ -107,7 +106,6 @@ class Features:
         yield "group_linked", linked
         yield "outer_linked", [linked[outer] for outer in outers]
         yield "group_link_size", [group.linked / (group.links or 1) for group in groups]
-        yield "group_children", [len(group.children) for group in groups]
         kinds = [(outer, group.names[-1][1]) for outer, group in zip(outers, groups, strict=True)]
         yield "path_repeats", survey.inherit(list(map(Counter(kinds).__getitem__, kinds)), max)
         yield (
@@ -121,14 +119,9 @@ class Features:
 
     def _group_words(self) -> Columns:
         survey = self._survey
-        yield "group_name", self._group_names
-        yield "path_name", self._path_names
         yield "path_name_to_core", [name - self._path_names[self._core] for name in self._path_names]
         yield "path_worst_name", survey.inherit(self._trusted_names, min)
-        yield "path_best_name", survey.inherit(self._group_names, max)
-        yield "group_block_names", survey.means(self._names)
         yield "group_wording", survey.means(self._wordings)
-        yield "group_first_wording", [self._wordings[start] for start in survey.starts]
         yield "group_on_subject", survey.means(self._on_subject)
 
     def _group_places(self) -> Columns:
@@ -137,11 +130,8 @@ class Features:
         shares = [total / (totals[0] + 1) for total in totals]
         yield "group_promise", shares
         yield "outer_promise", [shares[outer] for outer in survey.outers]
-        yield "core_kinship", survey.kinship(survey.starts[self._core], shares)
-        yield "title_kinship", [-1] * len(shares) if self._heading is None else survey.kinship(self._heading, shares)
+        yield "title_kinship", [-1] * len(shares) if self.headline is None else survey.kinship(self.headline, shares)
         yield "group_start", [self._prose_before[start] / self._prose for start in survey.starts]
-        yield "group_end", [self._prose_before[end] / self._prose for end in survey.ends]
-        yield "in_comments", self._in_comments
         tags = [[name[0] for name in group.names] for group in survey.groups]
         in_main = survey.inherit(["main" in names for names in tags], add)
         yield "in_main", in_main if any(in_main) else [0.5] * len(tags)
@@ -157,7 +147,6 @@ class Features:
         yield "size", [block.size for block in blocks]
         linked = [block.linked / block.size for block in blocks]
         yield "linked", linked
-        yield "linked_before", [1, *linked[:-1]]
         yield "link_size", [block.linked / (block.links or 1) for block in blocks]
         other = _KINDS["other"]
         kinds = [_KINDS.get(block.tag, other) for block in blocks]
@@ -169,23 +158,18 @@ class Features:
         yield "is_repeat", [firsts.setdefault(block.text, index) != index for index, block in enumerate(blocks)]
 
     def _block_words(self) -> Columns:
-        blocks = self._survey.blocks
         yield "name", self._names
-        yield "full_name", self.full_names
-        yield "full_name_before", [-9, *self.full_names[:-1]]
-        yield "full_name_after", [*self.full_names[1:], -9]
+        yield "full_name", self._full_names
+        yield "full_name_before", [-9, *self._full_names[:-1]]
+        yield "full_name_after", [*self._full_names[1:], -9]
         yield "wording", self._wordings
-        last = 0.0
-        yield "heading_wording", [last := w if b.tag in HEADINGS else last for b, w in zip(blocks, self._wordings)]
-        lead = (self._metadata.document.description or "\0")[:40]
-        yield "is_description", [lead in block.text for block in blocks]
 
     def _block_places(self) -> Columns:
         survey = self._survey
         blocks, numbers = survey.blocks, range(len(survey.blocks))
         *before, total = running_totals(self._promise)
         yield "promise_before", [promise / (total + 1) for promise in before]
-        if (heading := self._heading) is None:
+        if (heading := self.headline) is None:
             yield "after_title", [-1e6] * len(blocks)
         else:
             origin = self._prose_before[heading] + heading
@@ -199,7 +183,7 @@ class Features:
         yield "twins_prose", [prose[twin] / self._prose for twin in twins]
 
 
-def _title_heading(blocks: list[Box], title: str) -> int | None:
+def _find_headline(blocks: list[Box], title: str) -> int | None:
     """The number of the block that is most likely the page's headline."""
     headings = [(number, block) for number, block in enumerate(blocks) if block.tag in ("h1", "h2")]
     named = [(number, block) for number, block in headings if block.size > 10 and block.text.lower() in title]

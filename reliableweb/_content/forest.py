@@ -17,7 +17,7 @@ from typing import TypeAlias
 
 # A leaf's value in steps of `LEAF_STEP` log odds; or a feature, a threshold, and the trees for "at most" and "over".
 Node: TypeAlias = "int | tuple[str, float, Node, Node]"
-LEAF_STEP = 1 / 64
+LEAF_STEP = 1 / 32
 
 
 class Forest:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from .elements import TEX, Checkpoint, Element, erase, squeeze, text_of
-from .invisible import visible_text
+from .elements import TEX, Checkpoint, Element, erase, text_of
+from .invisible import visible_line
 
 # KaTeX, MathJax and MediaWiki put several renderings of one formula in a wrapper.
 _WRAPPER = re.compile(r"(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)")
@@ -49,7 +49,7 @@ def _erase_renderings_before(script: Element) -> None:
 
 
 def _replace(element: Element, source: str, *, is_displayed: bool) -> None:
-    source = squeeze(visible_text(source))
+    source = visible_line(source)
     if styled := _STYLE_WRAPPER.fullmatch(source):
         source = styled[1].strip()
     if source:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import cast
 
 from lxml import etree
 
 from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
 
-_DISPLAY_NONE = re.compile(r"(?:^|;)display:none")
+_DISPLAY_NONE = re.compile(r";display:none")
 _NOT_DRAWN = re.compile(
-    r"(?:^|;)(?:visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?(?:[;!]|$)|(?:left|top|text-indent):-\d{4,}px)"
+    r";(?:visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?(?:[;!]|$)|(?:left|top|text-indent):-\d{4,}px)"
 )
-_NO_FONT = re.compile(r"(?:^|;)(?:font-size:0(?:\.0+)?[a-z%]*|color:transparent)(?:[;!]|$)")
-_MAY_HIDE = re.compile(r"none|hidden|collapse|opacity|-\d{4}|size\s*:\s*0|transparent")
+_NO_FONT = re.compile(r";(?:font-size:0(?:\.0+)?[a-z%]*|color:transparent)(?:[;!]|$)")
+_MAY_HIDE = re.compile(f";(?:{'|'.join(rule.pattern[1:] for rule in (_DISPLAY_NONE, _NOT_DRAWN, _NO_FONT))})")
 _ANIMATED = re.compile(r"transform|transition|animation|will-change")
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab_?(?:pan|content|bed)|accord[ie]on|collaps|expand|toggle|spoiler|faq|answer"
@@ -23,6 +25,7 @@ _PANEL = re.compile(
 # React streams the parts of a page in hidden elements named so, and a script moves them into place.
 _STREAMED = re.compile(r"S:[0-9a-f]+")
 _SHORTEST_FALLBACK = 400
+_SHORTEST_HIDDEN_PAGE = 1000
 
 
 def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
@@ -32,14 +35,15 @@ def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
     checkpoint()
     hiding = _hiding_elements(root, checkpoint)
     panels = _panel_ids(root) if hiding else set()
+    page_length = cache(lambda: _text_length(root))
     for element in hiding:
         checkpoint()
-        if not _can_be_shown(element, panels):
+        if not _is_panel(element, panels) and not _is_whole_page(element, page_length):
             erase(element)
     # A long `noscript` is the page as served to clients like this one. A short one asks for JavaScript.
     for element in list(root.iter("noscript")):
         checkpoint()
-        if len(squeeze(text_of(element))) < _SHORTEST_FALLBACK:
+        if _text_length(element) < _SHORTEST_FALLBACK:
             erase(element)
 
 
@@ -56,16 +60,22 @@ def _free_captives(root: Element) -> None:
 def _hiding_elements(root: Element, checkpoint: Checkpoint) -> list[Element]:
     # Asking for attributes is several times quicker than testing each element for them.
     found = [flag.getparent() for flag in root.xpath("descendant::*/@hidden")]
+    suspects: dict[str, bool] = {}
     for style in root.xpath("descendant::*/@style"):
-        if _MAY_HIDE.search(style.lower()):
-            checkpoint()
-            if _style_hides(element := style.getparent()):
-                found.append(element)
+        checkpoint()
+        if (is_suspect := suspects.get(style)) is None:
+            is_suspect = suspects[style] = bool(_MAY_HIDE.search(_rules(style)))
+        if is_suspect and _style_hides(element := style.getparent()):
+            found.append(element)
     return cast("list[Element]", found)
 
 
+def _rules(style: str) -> str:
+    return ";" + "".join(style.lower().split())
+
+
 def _style_hides(element: Element) -> bool:
-    style = "".join(element.get("style", "").lower().split())
+    style = _rules(element.get("style", ""))
     if _DISPLAY_NONE.search(style):
         return True
     if _NOT_DRAWN.search(style):
@@ -80,15 +90,26 @@ def _panel_ids(root: Element) -> set[str]:
     return set(" ".join(root.xpath("descendant::*/@aria-controls", smart_strings=False)).split())
 
 
-def _can_be_shown(element: Element, panels: set[str]) -> bool:
+def _is_panel(element: Element, panels: set[str]) -> bool:
     identifier = element.get("id", "")
-    if element.tag in ("html", "body", "main") or _STREAMED.fullmatch(identifier) or identifier in panels:
+    if _STREAMED.fullmatch(identifier) or identifier in panels:
         return True
     parent = element.getparent()
     names = [element.get(name, "") for name in ("class", "id", "role", "hidden")]
     if parent is not None and element.tag != "span":
         names.append(parent.get("class", "")[:200])
-    if _PANEL.search(" ".join(names).lower()):
+    return bool(_PANEL.search(" ".join(names).lower()))
+
+
+def _is_whole_page(element: Element, page_length: Callable[[], int]) -> bool:
+    """Some pages hide everything until their fonts and scripts have loaded."""
+    if next(element.iter("body", "main"), None) is not None:
         return True
-    # Some pages hide everything until their fonts and scripts have loaded.
-    return next(element.iter("main"), None) is not None
+    if next(element.iter("h1", "h2"), None) is None:
+        return False
+    length = _text_length(element)
+    return length > _SHORTEST_HIDDEN_PAGE and 2 * length > page_length()
+
+
+def _text_length(element: Element) -> int:
+    return len(squeeze(text_of(element)))

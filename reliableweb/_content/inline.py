@@ -8,9 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from .elements import squeeze
 from .escaping import escape_inline, escape_line_start, fence_for
-from .invisible import visible_text
+from .invisible import visible_line, visible_text
 
 _BREAK = "  \n"
 _BRACKET = re.compile(r"\\.|([\[\]])")
@@ -39,8 +38,9 @@ class Line:
 
     def open(self, opener: str, closer: str) -> bool:
         """Start a mark, unless one like it is open already. If so, `close` must follow."""
-        if any(mark.opener == opener for mark in self._marks):
-            return False
+        for mark in self._marks:
+            if mark.opener == opener:
+                return False
         self._settle()
         self._marks.append(_Mark(opener, closer))
         return True
@@ -52,7 +52,7 @@ class Line:
     def add_code(self, code: str) -> None:
         self._settle()
         self._gap = self._gap or " " * code[:1].isspace()
-        if text := squeeze(visible_text(code)):
+        if text := visible_line(code):
             # Two spans that touch would run their backticks together.
             if self._code and not self._gap and len(self._code) < 200 and all(m.at is not None for m in self._marks):
                 self._parts.pop()
@@ -74,14 +74,17 @@ class Line:
     def take(self, *, starts_line: bool = True) -> str:
         """The markdown so far. Emphasis that is still open goes on in the next run; a link does not."""
         if not self._parts and not self._marks:
-            text = squeeze(visible_text("".join(self.raw)))
+            text = "".join(self.raw)
             self.raw.clear()
-            text = text and escape_inline(text, is_whole_line=True)
+            if not text or text.isspace() or not (text := visible_line(text)):
+                return ""
+            text = escape_inline(text, is_whole_line=True)
             return escape_line_start(text) if starts_line else text
         self._settle()
         for mark in reversed(self._marks):
             self._write_closer(mark)
-        self._drop_unreadable_emphasis()
+        if self._emphases:
+            self._drop_unreadable_emphasis()
         text = "".join(self._parts)
         self._parts, self._gap, self._code = [], "", None
         return "\n".join(map(escape_line_start, text.split("\n"))) if starts_line else text
@@ -89,10 +92,13 @@ class Line:
     def _settle(self) -> None:
         if not self.raw:
             return
-        raw = visible_text("".join(self.raw))
+        raw = "".join(self.raw)
         self.raw.clear()
-        self._gap = self._gap or " " * raw[:1].isspace()
-        if text := squeeze(raw):
+        if not (raw[:1] + raw[-1:]).isascii():
+            raw = visible_text(raw)
+        if not self._gap and raw[:1].isspace():
+            self._gap = " "
+        if text := visible_line(raw):
             # The space tells a mark at the edge from one that touches the next part.
             end = " " * raw[-1].isspace()
             self._write(escape_inline(f"{self._gap[-1:]}{text}{end}").strip())

@@ -17,5 +17,20 @@ _SELECTOR_RUN = re.compile("([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-
 
 def visible_text(text: str) -> str:
     """`text` without control characters, Unicode tag characters and others that draw nothing."""
+    if text.isprintable() and (text.isascii() or not _has_selector(text)):
+        return text
     text = _INVISIBLE.sub("", text)
     return text if text.isascii() else _SELECTOR_RUN.sub(r"\1", text)
+
+
+def visible_line(text: str) -> str:
+    """The visible text, with each run of white space made one space and none at the ends."""
+    line = " ".join(text.split())
+    visible = visible_text(line)
+    return line if visible is line else " ".join(visible.split())
+
+
+def _has_selector(text: str) -> bool:
+    """Whether there may be a variation selector, which Python counts as printable. Far quicker than a pattern."""
+    encoded = text.encode()
+    return b"\xef\xb8" in encoded or b"\xf3" in encoded

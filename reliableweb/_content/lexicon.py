@@ -9,7 +9,7 @@ from itertools import repeat
 from .elements import Checkpoint
 from .outline import Name
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+_NAME_WORD = re.compile(r"[A-Za-z][a-z]{2,}|[A-Z]{3,}(?![a-z])|\bad\b")
 _NAME_CHARS = 120
 _TEXT_CHARS = 80
 

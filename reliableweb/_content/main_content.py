@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .elements import BLOCKS, DROPPED, HEADINGS, Checkpoint, Element, erase
+from .elements import BLOCKS, DROPPED, Checkpoint, Element, erase, squeeze, text_of
 from .features import Features
 from .metadata import Metadata
 from .model import fitted_model
@@ -10,42 +10,75 @@ from .outline import Box, outline
 from .selection import select
 from .survey import Survey
 
+_LANDMARKS = {
+    "navigation": "nav",
+    "contentinfo": "footer",
+    "complementary": "aside",
+    "banner": "header",
+    "main": "main",
+    "dialog": "dialog",
+    "alertdialog": "dialog",
+}
+_NEXT_TO_NOTHING = 300
+_REAL_TEXT = 1000
+
 
 def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> Element:
     """Mark the clutter as dropped, and return the element that holds the rest."""
-    page = outline(root, checkpoint)
+    page = outline_content(root, checkpoint)
     if page is None or not page.children:
         return root
     survey = Survey(page, checkpoint)
     model = fitted_model()
-    chances = model.predict(survey, Features(survey, metadata, model.lexicon, checkpoint), checkpoint)
-    kept = select(survey, chances, checkpoint)
+    features = Features(survey, metadata, model.lexicon, checkpoint)
+    kept = select(survey, model.predict(survey, features, checkpoint), features.headline, checkpoint)
     return _prune(survey, kept, checkpoint)
+
+
+def outline_content(root: Element, checkpoint: Checkpoint) -> Box | None:
+    """The page's outline. Navigation and footers are dropped unread, unless they are all that there is."""
+    for role in root.xpath("descendant::*/@role"):
+        checkpoint()
+        if role in _LANDMARKS and (element := role.getparent()).tag in ("div", "section"):
+            element.tag = _LANDMARKS[role]
+    page, signposts = outline(root, checkpoint, skip_signposts=True)
+    if page is None or (page.size < _NEXT_TO_NOTHING and _hold_real_text(signposts)):
+        return outline(root, checkpoint, skip_signposts=False)[0]
+    for signpost in signposts:
+        signpost.tag = DROPPED
+    return page
+
+
+def _hold_real_text(signposts: list[Element]) -> bool:
+    paragraphs = (paragraph for signpost in signposts for paragraph in signpost.iter("p"))
+    return sum(len(squeeze(text_of(paragraph))) for paragraph in paragraphs) > _REAL_TEXT
 
 
 def _prune(survey: Survey, kept: list[bool], checkpoint: Checkpoint) -> Element:
     counts = survey.totals(kept)
     for group, outer, count in zip(survey.groups, survey.outers, counts, strict=True):
         if not count and counts[outer]:
-            _drop(group, checkpoint)
+            group.element.tag = DROPPED
     for block, home, is_kept in zip(survey.blocks, survey.homes, kept, strict=True):
-        if not is_kept and counts[home]:
-            _drop(block, checkpoint, survey.groups[home].children)
+        checkpoint()
+        if is_kept or not counts[home]:
+            continue
+        if block.is_loose:
+            _drop_loose_text(survey.groups[home], checkpoint)
+        else:
+            block.element.tag = DROPPED
     innermost = [group for group, count in zip(survey.groups, counts, strict=True) if count == counts[0]][-1]
     holder = innermost.element
     # An item keeps its marker only if it is written as part of its list.
     return next(holder.iterancestors("ul", "ol"), holder) if holder.tag == "li" else holder
 
 
-def _drop(box: Box, checkpoint: Checkpoint, siblings: list[Box] | None = None) -> None:
-    checkpoint()
-    if not box.is_loose:
-        box.element.tag = DROPPED
-        return
-    others = {sibling.element for sibling in siblings or ()}
-    box.element.text = None
-    for child in box.element:
+def _drop_loose_text(group: Box, checkpoint: Checkpoint) -> None:
+    blocks = {child.element for child in group.children}
+    element = group.children[0].element
+    element.text = None
+    for child in element:
         checkpoint()
         child.tail = None
-        if child not in others and child.tag not in BLOCKS:
+        if child not in blocks and child.tag not in BLOCKS:
             erase(child)

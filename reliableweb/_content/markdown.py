@@ -53,16 +53,16 @@ class _Writer(HTML2Text):
             _WRITERS.get(tag, _Writer._plain)(self, element)
 
     def _emit(self, markdown: str) -> None:
-        if not markdown:
-            return
-        for begin in self._waiting:
-            begin()
-        self._waiting.clear()
+        if self._waiting:
+            for begin in self._waiting:
+                begin()
+            self._waiting.clear()
         self.o(markdown)
         self.p()
 
     def _end_paragraph(self) -> None:
-        self._emit(self._line.take())
+        if paragraph := self._line.take():
+            self._emit(paragraph)
 
     def _plain(self, element: Element) -> None:
         self._phrases.write_children(element)
@@ -81,7 +81,8 @@ class _Writer(HTML2Text):
             self.handle_tag("hr", {}, start=True)
 
     def _listing(self, element: Element) -> None:
-        self._emit(fenced_code(element, self._checkpoint))
+        if code := fenced_code(element, self._checkpoint):
+            self._emit(code)
 
     def _table(self, table: Element) -> None:
         if not is_data_table(table, self._checkpoint):
@@ -90,13 +91,13 @@ class _Writer(HTML2Text):
         rows = pipe_table(table, self._phrases.cell, self._checkpoint)
         # What is left is the caption, and stray text that a browser shows above the table.
         self._plain(table)
-        self._emit(rows)
+        if rows:
+            self._emit(rows)
 
     def _nest(self, element: Element, begin: Callable[[], None]) -> bool:
         """Write an element's children, calling `begin` before the first text. Says whether there was any."""
         self._waiting.append(begin)
-        self._phrases.write_children(element)
-        self._end_paragraph()
+        self._plain(element)
         if self._waiting:
             self._waiting.pop()
             return False
@@ -133,14 +134,17 @@ class _Writer(HTML2Text):
 
     def _item(self, element: Element) -> None:
         if self._list_indents and len(self.list_code_indent) <= _DEEPEST_INDENT:
-            self._nest(element, partial(self._begin_item, len(self._list_indents) - 1))
+            self._nest(element, partial(self._begin_item, element, len(self._list_indents) - 1))
         else:
             self._plain(element)
 
-    def _begin_item(self, level: int) -> None:
+    def _begin_item(self, item: Element, level: int) -> None:
         items, indent = self.list[-1], self._list_indents[level]
         if self.list_code_indent != indent:
             self.p_p, self.list_code_indent = 1, indent
+        # Items that hold paragraphs are spaced like paragraphs, and so are rendered as they were written.
+        if len(item) and item[0].tag == "p":
+            self.p()
         items.num += 1
         marker = f"{items.num}. " if items.name == "ol" else "- "
         self._begin_line(marker, " " * len(marker))

@@ -11,8 +11,8 @@ from typing import Any
 
 from .._dates import parse_date
 from .._models import Document
-from .elements import Checkpoint, Element, squeeze, text_of
-from .invisible import visible_text
+from .elements import Checkpoint, Element, text_of
+from .invisible import visible_line
 from .links import absolute_url
 
 _DATE_NAMES = (
@@ -65,7 +65,7 @@ def heading_title(root: Element) -> str | None:
 
 
 def _clean(text: str) -> str | None:
-    return squeeze(visible_text(text))[:_LONGEST_TEXT] or None
+    return visible_line(text)[:_LONGEST_TEXT] or None
 
 
 class _Head:

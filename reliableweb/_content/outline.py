@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from .elements import BLOCKS, DROPPED, LISTS, PREFORMATTED, Checkpoint, Element, text_of
+from collections.abc import Sequence
+from itertools import islice
+
+from .elements import BLOCKS, LISTS, PREFORMATTED, Checkpoint, Element, text_of
 from .tables import is_data_table
 
 _SIGNPOSTS = frozenset({"nav", "footer"})
-_SPECIAL = _SIGNPOSTS | PREFORMATTED | {"table"}
+_SPECIAL = _SIGNPOSTS | PREFORMATTED | {"table", "ul"}
 _JUDGED_WHOLE = LISTS | {"dl", "blockquote"}
 _BUTTON_HOLDERS = frozenset({"div", "form", "section", "article", "main", "body", "header", "figure"})
 _LONGEST_ITEM = 1200
 _SAMPLE_CHARS = 300
 _PROSE_SIZE = 50
+_MOSTLY = 0.9
+_SHORTEST_MENU, _LONGEST_MENU = 3, 2000
 
 # An element's tag, class and id.
 Name = tuple[str, str | None, str | None]
@@ -37,17 +42,20 @@ class Box:
         # Loose text lies directly in `element`, between that element's blocks.
         self.is_loose = False
         self.names: list[Name] = []
-        self.children: list[Box] = []
+        self.children: Sequence[Box] = ()
 
 
-def outline(root: Element, checkpoint: Checkpoint) -> Box | None:
-    """The box that holds the page's text, if it has any. Navigation and footers are dropped on the way."""
-    return _Reader(root, checkpoint).read_block(root, "html", False)
+def outline(root: Element, checkpoint: Checkpoint, *, skip_signposts: bool) -> tuple[Box | None, list[Element]]:
+    """The box that holds the page's text, if it has any, and the navigation and footers that were skipped."""
+    reader = _Reader(root, checkpoint, skip_signposts)
+    return reader.read_block(root, "html", False), reader.skipped
 
 
 class _Reader:
-    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+    def __init__(self, root: Element, checkpoint: Checkpoint, skip_signposts: bool) -> None:
+        self.skipped: list[Element] = []
         self._checkpoint = checkpoint
+        self._skip_signposts = skip_signposts
         # An unclosed `nav` swallows the rest of the page.
         self._holds_content: set[Element] = set()
         for landmark in root.iter("main", "h1"):
@@ -61,9 +69,11 @@ class _Reader:
         if tag in _SPECIAL:
             if tag in PREFORMATTED or (tag == "table" and is_data_table(element, self._checkpoint)):
                 return _read_whole(element, tag)
-            if tag in _SIGNPOSTS and element not in self._holds_content:
-                element.tag = DROPPED
+            if tag in _SIGNPOSTS and self._skip_signposts and self._is_signpost(element):
+                self.skipped.append(element)
                 return None
+            if tag == "ul" and (menu := self._read_menu(element)):
+                return menu
         text = element.text
         if not len(element):
             return _close(element, tag, text, [], [], in_link) if text else None
@@ -72,6 +82,30 @@ class _Reader:
         boxes: list[Box] = []
         self._read_children(element, tag, texts, links, boxes, in_link)
         return _close(element, tag, "".join(texts), links, boxes, in_link)
+
+    def _is_signpost(self, element: Element) -> bool:
+        if element in self._holds_content:
+            return False
+        # The footer of an article or a quotation may hold its notes or its source.
+        return element.tag == "nav" or next(element.iterancestors("article", "blockquote", "figure"), None) is None
+
+    def _read_menu(self, items: Element) -> Box | None:
+        """A list of nothing but links, read without a visit to each item."""
+        if (
+            len(items) < _SHORTEST_MENU
+            or items in self._holds_content
+            or next(items.iterancestors("ul"), None) is not None
+        ):
+            return None
+        links = list(islice(items.iter("a"), _LONGEST_MENU))
+        if len(links) < len(items):
+            return None
+        box = _close(items, "ul", text_of(items), [text_of(link) for link in links], [], False)
+        if box is None or box.linked <= _MOSTLY * box.size:
+            return None
+        box.parts = len(links)
+        box.names += [(str(part.tag), part.get("class"), None) for part in (items[-1], links[-1])]
+        return box
 
     def _read_children(
         self, element: Element, parent_tag: str, texts: list[str], links: list[str], boxes: list[Box], in_link: bool
@@ -166,7 +200,7 @@ def _group(element: Element, tag: str, boxes: list[Box]) -> Box:
     group.prose, group.parts = prose, parts
     is_item = tag == "li" and boxes[0].is_loose
     # Lists, quotes and runs of links are kept or dropped as one: that is quicker, and leaves no holes in them.
-    if is_flat and (linked > 0.9 * size or ((is_item or tag in _JUDGED_WHOLE) and longest < _LONGEST_ITEM)):
+    if is_flat and (linked > _MOSTLY * size or ((is_item or tag in _JUDGED_WHOLE) and longest < _LONGEST_ITEM)):
         group.text = " ".join([box.text for box in boxes])
         group.names += boxes[-1].names
     else:

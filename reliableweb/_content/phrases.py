@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from .elements import BLOCKS, DROPPED, TEX, Checkpoint, Element, erase, squeeze, text_of
+from .elements import BLOCKS, DROPPED, TEX, Checkpoint, Element, erase, text_of
 from .escaping import escape_inline
 from .inline import Line
-from .invisible import visible_text
+from .invisible import visible_line
 from .links import absolute_url
 
 _MARKS = {"b": "**", "strong": "**", "em": "*", "i": "*", "del": "~~", "s": "~~", "strike": "~~"}
@@ -67,7 +67,7 @@ class Phrases:
         """A cell's content, or else what its picture stands for, such as a tick. The cell is used up."""
         text = self.one_line(cell)
         if not text and (picture := next(cell.iter("img"), None)) is not None:
-            text = escape_inline(squeeze(visible_text(picture.get("alt", ""))))
+            text = escape_inline(visible_line(picture.get("alt", "")))
         erase(cell)
         return text
 
@@ -114,7 +114,7 @@ class Phrases:
         return _NEEDS_QUOTING.sub(lambda sign: sign[0] if sign[0] in kept else quote(sign[0]), url)
 
     def _picture(self, picture: Element) -> None:
-        if not (alt := squeeze(visible_text(picture.get("alt", "")))):
+        if not (alt := visible_line(picture.get("alt", ""))):
             return
         if "emoji" in picture.get("class", ""):
             self._raw.append(alt)
@@ -148,7 +148,7 @@ class Phrases:
                 self._raw.append(" ")
 
     def _tex(self, formula: Element) -> None:
-        self.line.add_markdown(squeeze(visible_text(text_of(formula))))
+        self.line.add_markdown(visible_line(text_of(formula)))
 
     def _break(self, _: Element) -> None:
         if self._is_one_line:

@@ -1,14 +1,43 @@
-"""From each block's chance of being content to the blocks that are kept."""
+"""From each block's chance of being content to the blocks that are kept.
+
+The model has learned from large, busy pages. The rules here only ever keep more than it would: on pages unlike
+those, and where a hole would cost a reader more than its few words suggest.
+"""
 
 from __future__ import annotations
 
-from .elements import HEADINGS, Checkpoint
+import re
+from collections.abc import Iterator
+
+from .elements import HEADINGS, LISTS, PREFORMATTED, Checkpoint, count_elements
+from .outline import Box
 from .survey import Survey
 
+# Makes up for what the rules add. Cross-validated scores hardly move between 1 and 1.2.
+_STRICTNESS = 1.05
+_SMALL_PAGE_ELEMENTS = 150
+_LITTLE_CLUTTER = 8
+_HOPELESS = 0.15
+_TEXT_TAGS = HEADINGS | LISTS | PREFORMATTED | {"p", "li", "dl", "table", "blockquote"}
+_CLUTTER_TAGS = frozenset({"aside", "button", "dialog", "footer", "form", "label", "nav"})
+_CLUTTER_NAME = re.compile(
+    r"nav|menu|side-?bar|footer|cookie|consent|gdpr|banner|(?<![a-z])ads?(?![a-z])|advert|sponsor|promo|share|sharing"
+    r"|social|related|recommend|trending|popular|newsletter|subscri|sign-?up|comments|breadcrumb|popup|modal|skip"
+)
 
-def select(survey: Survey, chances: list[float], checkpoint: Checkpoint) -> list[bool]:
-    least = _threshold([block.size for block in survey.blocks], chances)
-    return [chance >= least for chance in chances]
+
+def select(survey: Survey, chances: list[float], headline: int | None, checkpoint: Checkpoint) -> list[bool]:
+    """For each block, whether it is kept. At least one is."""
+    least = _threshold([block.size for block in survey.blocks], chances) * _STRICTNESS
+    kept = [chance >= least for chance in chances]
+    possible = [chance >= _HOPELESS * least for chance in chances]
+    for rule in (_plain_blocks, _bare_neighbours, _code_and_tables, _headings):
+        checkpoint()
+        for number in list(rule(survey, kept, possible)):
+            kept[number] = True
+    if headline is not None and kept.count(False) < _LITTLE_CLUTTER:
+        kept[headline] = True
+    return kept
 
 
 def _threshold(sizes: list[int], chances: list[float]) -> float:
@@ -22,3 +51,54 @@ def _threshold(sizes: list[int], chances: list[float]) -> float:
         returned += size
         best = right / (returned + wanted)
     return best
+
+
+def _plain_blocks(survey: Survey, kept: list[bool], _: list[bool]) -> Iterator[int]:
+    """On a small page, or one without classes, whatever is neither named as clutter nor a menu."""
+    is_small = count_elements(survey.page.element) <= _SMALL_PAGE_ELEMENTS
+    if not is_small and any(name[1] for group in survey.groups[1:] for name in group.names):
+        return
+    in_clutter = survey.inherit([False, *map(_is_named_clutter, survey.groups[1:])], max)
+    content = {home for home, is_kept in zip(survey.homes, kept, strict=True) if is_kept}
+    start = kept.index(True)
+    for number, (block, home) in enumerate(zip(survey.blocks, survey.homes, strict=True)):
+        if not kept[number] and not in_clutter[home] and not _is_named_clutter(block):
+            is_among_content = number > start and (survey.outers[home] in content or home in content)
+            if 2 * block.linked <= block.size or (is_among_content and block.tag in _TEXT_TAGS):
+                yield number
+
+
+def _bare_neighbours(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:
+    """Paragraphs and lists without a class, in a group that is mostly content: an author wrote them."""
+    balance = survey.direct_totals([b.size if k else -b.size for b, k in zip(survey.blocks, kept, strict=True)])
+    for number, (block, home) in enumerate(zip(survey.blocks, survey.homes, strict=True)):
+        if not kept[number] and balance[home] > 0 and block.tag in _TEXT_TAGS and _is_bare(block):
+            yield number
+
+
+def _code_and_tables(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:
+    first, last = kept.index(True), len(kept) - kept[::-1].index(True)
+    for number, block in enumerate(survey.blocks):
+        if block.tag in PREFORMATTED or block.tag == "table":
+            if possible[number] or (block.tag != "table" and first < number <= last):
+                yield number
+
+
+def _headings(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:
+    """The headings that lead up to a kept block."""
+    leads_to_content = False
+    for number in reversed(range(len(kept))):
+        if kept[number]:
+            leads_to_content = True
+        elif leads_to_content := leads_to_content and possible[number] and survey.blocks[number].tag in HEADINGS:
+            yield number
+
+
+def _is_bare(box: Box) -> bool:
+    return not any(name[1] for name in box.names) and not _is_named_clutter(box)
+
+
+def _is_named_clutter(box: Box) -> bool:
+    # A heading's id is made from its words, which may be any.
+    names = (f"{classes} {'' if tag in HEADINGS else id_}" for tag, classes, id_ in box.names)
+    return any(name[0] in _CLUTTER_TAGS for name in box.names) or bool(_CLUTTER_NAME.search(" ".join(names).lower()))

@@ -30,11 +30,10 @@ from reliableweb._content.elements import carry_on
 from reliableweb._content.features import Features
 from reliableweb._content.lexicon import Lexicon
 from reliableweb._content.metadata import Metadata
-from reliableweb._content.outline import outline
 from reliableweb._content.survey import Survey
 
 FOLDS = 5
-SET_WEIGHTS = {"articles": 2}
+SET_WEIGHTS = {"articles": 3}
 # Each page is also learned without the lexicon, to stand for pages whose names and language it does not know.
 WORDLESS_WEIGHT = 0.15
 NO_WORDS = Lexicon({}, {})
@@ -64,7 +63,7 @@ def read_examples(pages):
     for label, html in pages:
         root = parse(decode(html)).root
         metadata = prepare(root, label["url"], carry_on)
-        page = outline(root, carry_on)
+        page = main_content.outline_content(root, carry_on)
         if page is not None and page.children:
             survey = Survey(page, carry_on)
             targets, weights = map(np.array, label_blocks(survey.blocks, label))

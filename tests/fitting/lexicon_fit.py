@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from reliableweb._content.lexicon import Lexicon, name_words, text_words
 
 # A word counts only if this many sites use it, so nothing is learned about any one site.
-NAME_SITES, TEXT_SITES = 6, 12
+NAME_SITES, TEXT_SITES = 7, 14
 HEAVIEST_GROUP = 0.3
 LEAST_WEIGHT = 0.03
 

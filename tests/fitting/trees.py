@@ -4,15 +4,15 @@ import lightgbm
 
 from reliableweb._content.forest import LEAF_STEP
 
-ROUNDS = 200
+ROUNDS = 140
 SETTINGS = {
     "objective": "cross_entropy",
-    "learning_rate": 0.12,
+    "learning_rate": 0.15,
     "num_leaves": 16,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 0.3,
     "lambda_l2": 1,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.6,
     "extra_trees": True,
     "max_bin": 31,
     "num_threads": 1,
