@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -13,12 +14,12 @@ RESULTS = {"results": [{"url": "https://example.org/pools", "title": "潮池\u20
 
 
 @contextmanager
-def official_server(**options):
+def official_server(answer=lambda objective: RESULTS, **options):
     app, methods = MCPServer("search"), []
 
     @app.tool(structured_output=False)
     def web_search(objective: str, search_queries: list[str]) -> str:
-        return json.dumps(RESULTS, ensure_ascii=False)
+        return json.dumps(answer(objective), ensure_ascii=False)
 
     inner = app.streamable_http_app(**options)
 
@@ -49,6 +50,20 @@ def test_a_handshake_is_made_only_when_demanded_and_only_once(make_client, state
     assert methods.count("initialize") == (0 if stateless else 1)
 
 
+def test_calls_that_overlap_in_one_session_each_get_their_own_answer(make_client):
+    together = threading.Barrier(3)
+
+    def answer(objective):
+        if objective != "first":
+            together.wait(30)
+        return {"results": [{"url": "https://example.org/", "title": objective}]}
+
+    with official_server(answer) as (url, _), ThreadPoolExecutor(3) as pool:
+        client = make_client(engines=["parallel"], parallel_mcp_url=url)
+        client.search("first")
+        assert [found[0].title for found in pool.map(client.search, "abc")] == ["a", "b", "c"]
+
+
 def test_the_standalone_revision_is_spoken_when_the_server_asks_for_it(make_client, server):
     with official_server() as (url, methods):
 
@@ -68,7 +83,8 @@ def test_the_standalone_revision_is_spoken_when_the_server_asks_for_it(make_clie
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_the_answer_is_taken_from_an_awkward_stream_that_stays_open(make_client, server, line_end):
     result = json.dumps({"structuredContent": RESULTS}, ensure_ascii=False)
-    lines = [": hello", "", "data:", "", 'data: {"method": "notifications/progress"}', "", 'data:{"id": 1,']
+    lines = [": hello", "", "data:", "", "event: ping", "data: alive", "", "data: 7", ""]
+    lines += ['data: {"method": "notifications/progress"}', "", 'data:{"id": 1,']
     stream = line_end.join([*lines, f'data: "result": {result}}}', "", ""]).encode()
     url = server.raw("/mcp", b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n" + stream, b": ping\n\n")
     assert make_client(engines=["parallel"], parallel_mcp_url=url).search("pools")[0].snippet == "Water stays."

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import secrets
+from contextlib import suppress
 from typing import Any
 
 from .._models import Outcome
@@ -45,9 +47,9 @@ class _Events:
 
     def _end_event(self) -> None:
         data, self._data = b"\n".join(self._data), []
-        if data.strip():
+        with suppress(ValueError):  # a keep-alive's data may be empty, or any word
             message = json.loads(data.decode(errors="replace"))
-            if "method" not in message and ("result" in message or "error" in message):
+            if isinstance(message, dict) and "method" not in message and message.keys() & {"result", "error"}:
                 self.answer = message
 
 
@@ -77,11 +79,11 @@ class McpEndpoint:
             headers = {"MCP-Protocol-Version": STANDALONE_REVISION, "Mcp-Method": "tools/call", "Mcp-Name": tool}
             about = {"protocolVersion": STANDALONE_REVISION, "clientInfo": _CLIENT, "clientCapabilities": {}}
             params["_meta"] = {f"io.modelcontextprotocol/{name}": value for name, value in about.items()}
-        return self._post(send, {"id": 1, "method": "tools/call", "params": params}, headers)
+        return self._post(send, {"id": _new_id(), "method": "tools/call", "params": params}, headers)
 
     def _shake_hands(self, send: Send) -> None:
         hello = {"protocolVersion": HANDSHAKE_REVISION, "capabilities": {}, "clientInfo": _CLIENT}
-        reply, message = self._post(send, {"id": 0, "method": "initialize", "params": hello}, {})
+        reply, message = self._post(send, {"id": _new_id(), "method": "initialize", "params": hello}, {})
         session = {
             "MCP-Protocol-Version": str(_result_of(reply, message)["protocolVersion"]),
             "Mcp-Session-Id": reply.headers.get("Mcp-Session-Id"),
@@ -111,6 +113,11 @@ def tool_text(result: dict[str, Any]) -> str:
     if _RATE_LIMITED.search(text[:200]):
         raise Failure(Outcome.RATE_LIMIT, "the free tier's rate limit")
     raise Failure(Outcome.BAD_REQUEST if "-32602" in text[:40] else Outcome.TRANSIENT, text)
+
+
+def _new_id() -> int:
+    """A server routes a session's answers by id, and threads and forked processes share our session."""
+    return secrets.randbits(48)
 
 
 def _code_of(message: dict[str, Any]) -> Any:
