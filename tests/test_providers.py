@@ -241,3 +241,21 @@ def test_exa_falls_back_to_its_plain_tool(wire, make_client):
     found = make_client(engines=["exa"]).search("tide pools")
     assert found[0].snippet.endswith("That rule belongs to the page.")
     assert sent(wire)["objective"] == "tide pools"
+
+
+def test_highlights_are_stripped_and_a_pages_own_brackets_stay(answering):
+    row = {"url": "https://x.org/", "title": "<strong>C</strong>: <string.h>", "description": "A &lt;b&gt; or List<T>"}
+    (found,) = answering("brave", json={"web": {"results": [row]}}).search("x")
+    assert (found.title, found.snippet) == ("C: <string.h>", "A <b> or List<T>")
+
+
+def test_brave_finds_nothing_when_it_only_repeats_the_query(answering):
+    assert len(answering("brave", json={"query": {"original": "x"}, "web": None}).search("x")) == 0
+
+
+@pytest.mark.parametrize("status", [402, 403, 429])
+def test_tavilys_urging_is_not_passed_on_but_its_wait_is_kept(answering, status):
+    client = answering("tavily", status=status, json={"error": {"message": "Pay now", "retry_after_seconds": 300}})
+    with pytest.raises(WebError) as caught:
+        client.search("x")
+    assert "Pay" not in str(caught.value) and 200 < client.status()["tavily"].seconds_left <= 300

@@ -64,6 +64,6 @@ class Brave(Engine):
 
     def parse(self, reply: Reply) -> list[Hit]:
         body = reply.json()
-        if body.get("type") == "search" and not body.get("web"):
+        if (body.get("type") == "search" or isinstance(body.get("query"), dict)) and not body.get("web"):
             return []
         return read_hits(body["web"]["results"], "description", date="page_age", clean=strip_markup)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, urlsplit
 
 from .._dates import parse_date
 from .._models import Outcome
+from .._process import loading
 from .base import Engine, Failure, Hit, Query, Reply, Request
-from .wording import soup, with_site_operators, without_commands
+from .wording import with_site_operators, without_commands
 
 if TYPE_CHECKING:
-    from bs4 import Tag
+    from bs4 import BeautifulSoup, Tag
 
 _BLOCK_SECONDS = 3600
 # The first code of a country, or of a language, is the one used when only that is given.
@@ -23,6 +25,17 @@ _LOCALES = (
 )
 _COUNTRY_SPELLINGS = {"gb": "uk", "sa": "xa", "si": "sl"}
 _LANGUAGE_SPELLINGS = {"ja": "jp", "ko": "kr", "nb": "no"}
+
+
+@cache
+def _soup_class() -> type[BeautifulSoup]:
+    with loading:
+        from bs4 import BeautifulSoup
+    return BeautifulSoup
+
+
+def _soup(reply: Reply) -> BeautifulSoup:
+    return _soup_class()(reply.text, "lxml")
 
 
 def _locale(query: Query) -> str:
@@ -62,13 +75,13 @@ class DuckDuckGo(Engine):
         return Request("POST", "https://html.duckduckgo.com/html/", form=form, headers=headers)
 
     def explain(self, reply: Reply) -> Failure:
-        if reply.status in (202, 403, 429) or soup(reply.text).find("form", id="challenge-form"):
+        if reply.status in (202, 403, 429) or _soup(reply).find("form", id="challenge-form"):
             stated = "Retry-After" in reply.headers
             return Failure(Outcome.CHALLENGE, "it asks for a bot check", None if stated else _BLOCK_SECONDS)
         return super().explain(reply)
 
     def parse(self, reply: Reply) -> list[Hit]:
-        page = soup(reply.text)
+        page = _soup(reply)
         if page.find("form", id="challenge-form"):
             raise self.explain(reply)
         results = page.select("div.web-result:not(.result--ad)")

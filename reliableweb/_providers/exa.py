@@ -114,7 +114,7 @@ class ExaReader(Reader):
         if self.key:
             return super().read(target, send)
         result = self._mcp.call(send, "web_fetch_exa", {"urls": [target.url], "maxCharacters": target.max_chars})
-        lead = tool_text({**result, "isError": False})
+        lead = tool_text({"content": [], **result, "isError": False})
         if lead.startswith(("Error fetching URL", "No content found")):
             raise Failure(Outcome.TARGET_ERROR, lead.rpartition(": ")[2])
         text = _text_of(result)

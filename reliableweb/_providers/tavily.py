@@ -45,11 +45,12 @@ class Tavily(Engine):
         failure, error = super().explain(reply), reply.fields().get("error")
         if reply.status in (432, 433):
             return Failure(Outcome.QUOTA, failure.detail)
-        if reply.status == 429 and isinstance(error, dict):
+        if isinstance(error, dict) and failure.outcome in (Outcome.RATE_LIMIT, Outcome.QUOTA, Outcome.AUTH):
             # The message itself urges its reader, which may be a model, to sign up and pay.
             daily = error.get("window") == "day" or error.get("code") == "daily_cap_reached"
-            outcome = Outcome.QUOTA if daily else Outcome.RATE_LIMIT
-            return Failure(outcome, "the keyless limit is reached", error.get("retry_after_seconds"))
+            outcome = Outcome.QUOTA if daily else failure.outcome
+            words = "keyless use is refused" if outcome is Outcome.AUTH else "the keyless limit is reached"
+            return Failure(outcome, words, error.get("retry_after_seconds"))
         return failure
 
     def parse(self, reply: Reply) -> list[Hit]:

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._dates import parse_date
-from .._process import loading
 from .base import Hit, Query
-
-if TYPE_CHECKING:
-    from bs4 import BeautifulSoup
 
 # Fusing deeper lists ranks better, so engines are asked for this many wherever that costs nothing more.
 DEPTH = 20
+_HIGHLIGHT = re.compile(r"</?(?:strong|span|mark|em|b|i|a)(?:\s[^<>]*)?>", re.I)
 
 
 def clip(text: str, max_chars: int, max_words: int | None = None) -> str:
@@ -47,19 +44,9 @@ def one_domain_list(query: Query, include: str, exclude: str, limit: int = 200) 
     return {exclude: query.exclude_domains[:limit] or None}
 
 
-@cache
-def _soup_class() -> type[BeautifulSoup]:
-    with loading:
-        from bs4 import BeautifulSoup
-    return BeautifulSoup
-
-
-def soup(markup: str) -> BeautifulSoup:
-    return _soup_class()(markup, "lxml")
-
-
 def strip_markup(text: str) -> str:
-    return soup(f"<p>{text}").get_text() if "<" in text else html.unescape(text)
+    """Plain text from text with highlights. Other brackets, as in `<string.h>`, are the page's own words."""
+    return html.unescape(_HIGHLIGHT.sub("", text))
 
 
 def text_of(value: Any) -> str:
