@@ -34,7 +34,7 @@ def test_openai_takes_both_of_its_formats():
     )
 
 
-def test_strict_mode_requires_every_property_and_takes_null_for_the_optional_ones():
+def test_strict_mode_requires_every_property_and_takes_null_for_each():
     for tool in definitions("openai-responses"):
         schema = tool["parameters"]
         Draft202012Validator.check_schema(schema)
@@ -42,7 +42,8 @@ def test_strict_mode_requires_every_property_and_takes_null_for_the_optional_one
         assert schema["required"] == list(schema["properties"])
         nulls = dict.fromkeys(schema["properties"])
         assert Draft202012Validator(schema).is_valid(nulls | {schema["required"][0]: "tide pools"})
-        assert not Draft202012Validator(schema).is_valid(nulls)
+        assert Draft202012Validator(schema).is_valid(nulls)
+        assert Toolset(research=True).call(tool["name"], nulls).endswith(f": {schema['required'][0]} is required")
 
 
 def test_anthropic_gets_only_keywords_that_it_accepts():

@@ -44,11 +44,10 @@ def _closed(schema: Json) -> Json:
 def _strict_function(tool: Tool) -> Json:
     """OpenAI's strict mode requires every property, so null stands for one that is left out."""
     schema = _closed(_schema(tool, ("integer", "array")))
-    for name, entry in schema["properties"].items():
-        if name not in schema["required"]:
-            entry["type"] = [entry["type"], "null"]
-            if "enum" in entry:
-                entry["enum"].append(None)
+    for entry in schema["properties"].values():
+        entry["type"] = [entry["type"], "null"]
+        if "enum" in entry:
+            entry["enum"].append(None)
     return _named(tool, parameters=schema | {"required": list(schema["properties"])}, strict=True)
 
 
