@@ -74,6 +74,11 @@ def test_text_comes_from_the_most_authoritative_engine_and_gaps_from_the_others(
     assert (result.title, result.snippet, result.published) == ("First", "Some text", NOW)
 
 
+def test_what_is_no_text_counts_as_a_gap(fused):
+    (result,) = fused([Hit("https://x.org/", 1984, ["a"])], [Hit("https://x.org/", "Title\ud800", None)])
+    assert (result.title, result.snippet) == ("Title", "")
+
+
 def test_truncated_means_that_a_source_was_dropped(fused):
     pages = ["https://x.org/1", "https://x.org/2"]
     assert not fused(pages, pages, max_results=2).truncated

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from .._content.invisible import visible_text
+from .._content.invisible import visible_line
 from .._errors import WebError
 from .._models import Result
 from .._net.domains import any_covers
@@ -86,9 +86,10 @@ def _merge(key: str, score: float, rankings: list[Ranking]) -> Result:
     )
 
 
-def _first_text(texts: Iterable[str | None], max_chars: int) -> str:
-    lines = (" ".join(visible_text(text[: 2 * max_chars]).split()) for text in texts if text)
-    return next(filter(None, lines), "")[:max_chars].encode(errors="replace").decode()
+def _first_text(texts: Iterable[object], max_chars: int) -> str:
+    # A user's own engine passes on whatever its JSON held, and that must not fail the others' results.
+    lines = (visible_line(text[: 2 * max_chars]) for text in texts if isinstance(text, str))
+    return next(filter(None, lines), "")[:max_chars]
 
 
 def _web_url(text: str) -> Url | None:

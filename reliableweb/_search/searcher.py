@@ -115,8 +115,12 @@ class Searcher:
 
     def _conclude(self, terms: Terms, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
         rankings, attempts = list(fan.rankings), tuple(fan.attempts_so_far())
-        if rankings or not any(can_serve(service.provider, query) for service in self._engines):
+        if rankings:
             return SearchResults(terms.text, *fuse(rankings, terms.max_results), attempts=attempts)
+        if not any(can_serve(service.provider, query) for service in self._engines):
+            why = "it neither applies a time_range nor gives dates"
+            unasked = tuple(Attempt(service.name, Outcome.WITHHELD, detail=why) for service in self._engines)
+            return SearchResults(terms.text, attempts=unasked)
         hopeless = {attempt.provider for attempt in attempts if attempt.outcome is Outcome.BAD_REQUEST}
         waits = [
             rest.seconds_left if rest else 0.0
