@@ -1,5 +1,6 @@
 """The commands as typed."""
 
+import errno
 import io
 import json
 import os
@@ -51,6 +52,9 @@ def test_research_prints_passages(fake_web, run):
     ("arguments", "code", "words"),
     [
         (["search", "q"], 1, "tavily 401"),
+        (["search", "q", "--engine", "tavily"], 1, "check a key"),
+        (["search", "q", "--engine", "brave"], 1, "keys set brave.\n"),
+        (["search", "q", "--engine", "tavly"], 2, "--engine"),
         (["search", "q", "--time-range", "decade"], 2, "--time-range"),
         (["search", "q", "-n", "0"], 1, "max_results"),
         (["fetch", "http://127.0.0.1/"], 1, "WEB_BLOCKED_URL"),
@@ -73,6 +77,28 @@ def test_fetch_takes_several_urls_from_standard_input(fake_web, run):
     rows = {row["requested"]: row for row in map(json.loads, out.splitlines())}
     assert rows["example.org"]["ok"] and rows["ftp://x"]["error"]["code"] == "WEB_INVALID_URL"
     assert code == 1 and "ftp://x" in err
+
+
+def test_standard_input_can_come_beside_other_urls(fake_web, run):
+    out = run("fetch", "--json", "example.org/a", "-", stdin=b"example.org/b\n")[1]
+    assert {json.loads(line)["requested"] for line in out.splitlines()} == {"example.org/a", "example.org/b"}
+
+
+def test_a_wrong_option_of_fetch_is_an_error_in_json_too(run):
+    code, out, _ = run("fetch", "--json", "--reader", "jna", "example.org")
+    assert code == 1 and json.loads(out)["error"]["code"] == "WEB_INVALID_ARGUMENT"
+
+
+def test_no_results_come_with_their_reason(fake_web, run):
+    code, out, _ = run("search", "q", "--engine", "wikipedia", "--time-range", "day")
+    assert code == 0 and out.startswith('No results for "q".\nwikipedia withheld: ') and "time_range" in out
+
+
+def test_verify_fails_if_it_has_nothing_to_check(run, monkeypatch, caplog):
+    monkeypatch.setenv("RELIABLEWEB_ENGINES", "brave")
+    monkeypatch.setenv("RELIABLEWEB_READERS", "drect")
+    code, _, err = run("verify")
+    assert code == 1 and "Nothing was checked" in err and "drect" in caplog.text
 
 
 def test_verify_checks_each_provider_and_fails_if_one_does(fake_web, run):
@@ -101,6 +127,12 @@ def test_keys_are_stored_privately_listed_without_being_shown_and_removed(run):
     assert "brave has no key" in run("keys", "remove", "brave")[1] and not path.exists()
 
 
+@pytest.mark.parametrize("arguments", [["brave", "sekrit"], ["sekrit"], ["sekrit", "brave"]])
+def test_a_key_typed_as_an_argument_is_neither_stored_nor_repeated(run, arguments):
+    code, out, err = run("keys", "set", *arguments, stdin=b"other\n")
+    assert code == 2 and "sekrit" not in out + err and not list(Path.home().rglob("*.key"))
+
+
 def test_cooldowns_outlast_a_command_in_a_private_file(run, server, monkeypatch):
     server.page("/search", "Too fast", 429)
     monkeypatch.setenv("RELIABLEWEB_SEARXNG_URL", server.url)
@@ -117,12 +149,27 @@ def test_a_closed_pipe_is_met_with_silence(local, server):
         assert process.stderr.read() == b""
 
 
+def test_a_full_disk_is_one_line(need):
+    need(os.path.exists("/dev/full"), "/dev/full")
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, "keys", "list"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, f"reliableweb: {os.strerror(errno.ENOSPC)}.\n")
+
+
+def test_help_loads_none_of_the_library():
+    done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
+    loaded = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "research" in done.stdout and "click" in loaded
+    assert not loaded & {"requests", "lxml", "reliableweb._models", "reliableweb._settings"}
+
+
 def test_colour_and_progress_appear_only_on_a_terminal(local, server):
     command = [*COMMAND, "fetch", server.page("/a"), server.page("/b")]
     piped = subprocess.run(command, capture_output=True, check=True)
     assert b"\x1b" not in piped.stdout and piped.stderr == b""
     screen, terminal = pty.openpty()
-    subprocess.run(command, stdout=terminal, stderr=terminal, env=os.environ | {"NO_COLOR": ""}, check=True)
+    environment = os.environ | {"NO_COLOR": "", "TERM": "xterm"}
+    subprocess.run(command, stdout=terminal, stderr=terminal, env=environment, check=True)
     shown = b""
     while b"2/2" not in shown:
         shown += os.read(screen, 65536)

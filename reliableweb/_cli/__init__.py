@@ -5,26 +5,28 @@ from __future__ import annotations
 import io
 import logging
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from .._errors import WebError
 from .._version import VERSION
-from . import dsh, fetch, keys, mcp, providers, search
+from .dsh import dsh_group
+from .fetch import fetch_command
+from .keys import keys_group
+from .mcp import mcp_command
+from .providers import status_command, verify_command
+from .search import research_command, search_command
 from .support import complain, describe
 
+_COMMANDS = (search_command, research_command, fetch_command, status_command, verify_command, mcp_command)
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(commands=[*_COMMANDS, keys_group, dsh_group], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="reliableweb")
 def cli() -> None:
     """Free web search and page fetching. Settings come from RELIABLEWEB_<NAME> variables."""
-
-
-for _command in (search.search, search.research, fetch.fetch, providers.status, providers.verify, keys.keys):
-    cli.add_command(_command)
-cli.add_command(mcp.command, "mcp")
-cli.add_command(dsh.command, "dsh")
 
 
 def _is_new(message: str, said: set[str]) -> bool:
@@ -50,12 +52,17 @@ def main() -> NoReturn:
         sys.exit(2)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "reliableweb"
-        complain(f"{error.format_message()} See {command} --help.")
+        message = error.format_message()
+        complain(f"{message}{'' if message.endswith(('.', '?')) else '.'} See {command} --help.")
         sys.exit(2)
     except click.ClickException as error:
         complain(error.format_message())
     except WebError as error:
         complain(describe(error))
+    except OSError as error:  # such as a full disk; click has seen to a closed pipe
+        complain(f"{error.strerror or error}.")
+        with suppress(OSError):  # or Python would try the rest of the output again at exit
+            sys.stdout.close()
     except click.Abort:
         sys.exit(130)
     sys.exit(1)

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from .support import show
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _profile_option = click.option(
     "--profile", "name", required=True, metavar="NAME", help="A profile under $DSH_HOME (~/.dsh), such as web or sdk."
 )
 
 
-@click.group("dsh")
-def command() -> None:
+@click.group()
+def dsh_group() -> None:
     """Serve DeepSeek Harness's own web tools."""
 
 
-@command.command()
+@dsh_group.command()
 @_profile_option
 def install(name: str) -> None:
     """Add the row reliable-web to a profile's patch file."""
@@ -33,7 +36,7 @@ def install(name: str) -> None:
         show(f"The profile {name} has not been used yet. Check its name if you expected otherwise.")
 
 
-@command.command()
+@dsh_group.command()
 @_profile_option
 def uninstall(name: str) -> None:
     """Remove that row. The profile is back on its own providers."""

@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 import click
 
 from .._errors import WebError
-from .support import budget_option, complain, describe, json_option, open_client, show, show_json, with_progress
+from .support import (
+    budget_option,
+    complain,
+    describe,
+    errors_as_json,
+    json_option,
+    open_client,
+    show,
+    show_json,
+    with_progress,
+)
 
 if TYPE_CHECKING:
     from .._models import Page
@@ -19,6 +29,11 @@ def _lines_of_stdin() -> Iterator[str]:
     for line in click.open_file("-", encoding="utf-8-sig", errors="replace"):
         if (url := line.strip()) and not url.startswith("#"):
             yield url
+
+
+def _expand(arguments: tuple[str, ...]) -> Iterator[str]:
+    for argument in arguments:
+        yield from _lines_of_stdin() if argument == "-" else [argument]
 
 
 def _trouble(outcome: Page | WebError) -> str | None:
@@ -39,7 +54,7 @@ def _trouble(outcome: Page | WebError) -> str | None:
 @budget_option
 @json_option
 @click.pass_context
-def fetch(
+def fetch_command(
     context: click.Context,
     urls: tuple[str, ...],
     include_links: bool | None,
@@ -55,14 +70,16 @@ def fetch(
     """
     if not urls and sys.stdin.isatty():
         raise click.UsageError("Give a URL, or pipe URLs in.")
-    total = None if urls in ((), ("-",)) else len(urls)
-    pages = open_client().fetch_many(
-        urls if total else _lines_of_stdin(),
-        main_content=not whole_page,
-        include_links=include_links,
-        readers=",".join(readers) or None,
-        budget=budget,
-    )
+    urls = urls or ("-",)
+    total = None if "-" in urls else len(urls)
+    with errors_as_json(as_json):
+        pages = open_client().fetch_many(
+            _expand(urls),
+            main_content=not whole_page,
+            include_links=include_links,
+            readers=",".join(readers) or None,
+            budget=budget,
+        )
     fetched = failed = 0
     for url, outcome in with_progress(pages, total, "Fetching"):
         fetched += 1

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import os
 import sys
-import tempfile
+from typing import Any
 
 import click
 
 from .._keys import KEY_VARIABLES, decode_key_file, find_keys, own_key_file, read_key
 from .support import json_option, open_client, show, show_json, show_table
 
-_service = click.argument("service", type=click.Choice(list(KEY_VARIABLES), case_sensitive=False))
+
+class _Service(click.Choice[str]):
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        return "it is none of these services."  # what was typed may be the key
+
+
+_service = click.argument("service", type=_Service(list(KEY_VARIABLES), case_sensitive=False))
 
 
 @click.group()
-def keys() -> None:
+def keys_group() -> None:
     """Store, list and remove API keys."""
 
 
@@ -33,10 +39,15 @@ def _readiness(service: str) -> str:
     return f"{service} {words[state.state]}."
 
 
-@keys.command("set")
+@keys_group.command("set", context_settings={"allow_extra_args": True})
 @_service
-def set_key(service: str) -> None:
+@click.pass_context
+def set_key(context: click.Context, service: str) -> None:
     """Store a key, read from a hidden prompt or standard input."""
+    import tempfile
+
+    if context.args:
+        raise click.UsageError("Nothing was stored: give only the service, then type or pipe in the key.")
     if sys.stdin.isatty():
         text = click.prompt(f"Key for {service}", hide_input=True, err=True)
     else:
@@ -61,7 +72,7 @@ def set_key(service: str) -> None:
         show(f"It is not used as long as {source or 'api_keys'} takes precedence.")
 
 
-@keys.command("list")
+@keys_group.command("list")
 @json_option
 def list_keys(as_json: bool) -> None:
     """Show where each service's key comes from."""
@@ -72,7 +83,7 @@ def list_keys(as_json: bool) -> None:
         show_table(("service", "key from"), [(service, source or "no key") for service, source in sources.items()])
 
 
-@keys.command()
+@keys_group.command()
 @_service
 def remove(service: str) -> None:
     """Delete a key that `keys set` stored."""

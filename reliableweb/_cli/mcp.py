@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import signal
-
 import click
 
 from .support import open_client
 
 
-@click.command("mcp")
+@click.command()
 @click.option("--research", is_flag=True, help="Offer web_research too.")
-def command(research: bool) -> None:
+def mcp_command(research: bool) -> None:
     """Serve web_search and web_fetch to an MCP client, over stdio."""
+    import signal
+
     try:
         from ..contrib.mcp import serve
     except ImportError as error:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._errors import WebError
-from .._models import ProviderStatus
 from .support import json_option, open_client, show, show_json, show_table, with_progress
+
+if TYPE_CHECKING:
+    from .._models import ProviderStatus
 
 _QUERY = "tide pools"
 _PAGE = "https://en.wikipedia.org/wiki/Tide_pool"
@@ -18,7 +20,7 @@ _PAGE = "https://en.wikipedia.org/wiki/Tide_pool"
 
 @click.command()
 @json_option
-def status(as_json: bool) -> None:
+def status_command(as_json: bool) -> None:
     """Show which providers are ready, resting or lacking a key."""
     show_status(open_client().status(), as_json)
 
@@ -37,13 +39,15 @@ def show_status(states: Mapping[str, ProviderStatus], as_json: bool) -> None:
 @click.command()
 @click.option("--offline", is_flag=True, help="Show the library at work on built-in stand-ins, with no network.")
 @json_option
-def verify(offline: bool, as_json: bool) -> None:
+def verify_command(offline: bool, as_json: bool) -> None:
     """Call each configured provider once, and say which work."""
     checks = _offline_checks(as_json) if offline else _live_checks(as_json)
     if as_json:
         show_json(checks)
     if failed := [check["name"] for check in checks if check["passed"] is False]:
         raise click.ClickException(f"{len(failed)} of {len(checks)} checks failed: {', '.join(failed)}.")
+    if not any(check["passed"] for check in checks):
+        raise click.ClickException("Nothing was checked: the settings and keys leave no engine and no reader.")
 
 
 def _seconds(value: float | None, digits: int = 2) -> str:
@@ -68,6 +72,7 @@ def _live_checks(as_json: bool) -> list[dict[str, Any]]:
     from .._roster import build_roster, how_to_add_key
     from .._settings import read_settings
 
+    open_client()  # for its warnings about the settings, even if they leave nothing to check
     settings, _ = read_settings({})
     roster, pool = build_roster(settings), Pool("verify")
     routes = [name for name in settings.readers if name not in roster.lacking_keys]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import shutil
 import textwrap
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from .support import budget_option, errors_as_json, json_option, open_client, show, show_json
+from .support import budget_option, errors_as_json, json_option, open_client, show, show_json, working
+
+if TYPE_CHECKING:
+    from .._client import Client
+    from .._models import Attempt
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -34,22 +37,44 @@ def _search_options(command: F) -> F:
     return command
 
 
+def _client_with(engines: tuple[str, ...]) -> Client:
+    from .._setting_values import entries
+    from .._settings import ENGINE_NAMES, name_among
+
+    try:
+        names = [name_among(ENGINE_NAMES)(name) for name in entries(",".join(engines))]
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--engine") from None
+    return open_client(engines=names or None)
+
+
 def _keywords(options: dict[str, Any]) -> dict[str, Any]:
     return options | {name: ",".join(options[name]) for name in ("include_domains", "exclude_domains")}
 
 
 def _wrapped(text: str) -> str:
+    import shutil
+
     width = min(shutil.get_terminal_size().columns, 100)
     return textwrap.fill(text, max(width, 20), initial_indent="   ", subsequent_indent="   ")
+
+
+def _show_nothing(query: str, attempts: Iterable[Attempt]) -> None:
+    from .._services import explain
+
+    show(f'No results for "{query}".')
+    if reasons := explain(attempt for attempt in attempts if attempt.detail):
+        show(reasons, dim=True)
 
 
 @click.command()
 @click.option("-n", "--max-results", default=8, show_default=True, help="How many results to show.")
 @_search_options
-def search(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search the web with several engines at once."""
-    with errors_as_json(as_json):
-        found = open_client(engines=",".join(engines) or None).search(" ".join(query), **_keywords(options))
+    client = _client_with(engines)
+    with errors_as_json(as_json), working("Searching"):
+        found = client.search(" ".join(query), **_keywords(options))
     if as_json:
         show_json(found.to_dict())
         return
@@ -62,17 +87,18 @@ def search(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **op
         show(f"   {date}found by {', '.join(result.engines)}", dim=True)
         show()
     if not found:
-        show(f'No results for "{found.query}".')
+        _show_nothing(found.query, found.attempts)
 
 
 @click.command()
 @click.option("--max-pages", default=5, show_default=True, help="How many pages to read.")
 @click.option("--max-chars", default=8000, show_default=True, help="How much text to return.")
 @_search_options
-def research(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search, read the top pages, and show the best passages."""
-    with errors_as_json(as_json):
-        brief = open_client(engines=",".join(engines) or None).research(" ".join(query), **_keywords(options))
+    client = _client_with(engines)
+    with errors_as_json(as_json), working("Searching and reading"):
+        brief = client.research(" ".join(query), **_keywords(options))
     if as_json:
         show_json(brief.to_dict())
         return
@@ -82,4 +108,4 @@ def research(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **
         for passage in source.passages:
             show(f"{passage}\n")
     if not brief.sources:
-        show(f'No results for "{brief.query}".')
+        _show_nothing(brief.query, brief.attempts)

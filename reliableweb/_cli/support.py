@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import re
@@ -23,6 +24,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 budget_option = click.option("--budget", type=float, metavar="SECONDS", help="Give up after this long.")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LIMITS = ("rate_limit", "quota", "auth", "cooling")
 _ADVICE = {
     "WEB_FETCH_TIMEOUT": "Try a larger --budget.",
     "WEB_PROVIDER_ERROR": "Check the network and any proxy; reliableweb verify tests each provider.",
@@ -68,7 +70,16 @@ def complain(message: str) -> None:
 
 
 def describe(error: WebError) -> str:
-    return f"{error.code}: {str(error).rstrip('.')}. {_ADVICE.get(error.code, '')}".rstrip()
+    return f"{error.code}: {str(error).rstrip('.')}. {_advice(error)}".rstrip()
+
+
+def _advice(error: WebError) -> str:
+    if error.code == "WEB_PROVIDER_ERROR":
+        if not error.attempts and not error.retryable:
+            return ""  # nobody could be asked, and the message says why
+        if error.attempts and all(attempt.outcome in _LIMITS for attempt in error.attempts):
+            return "Add or check a key with reliableweb keys; reliableweb status shows how long each rests."
+    return _ADVICE.get(error.code, "")
 
 
 @contextmanager
@@ -81,21 +92,26 @@ def errors_as_json(as_json: bool) -> Iterator[None]:
         raise
 
 
-def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
-    """Draw a bar on a terminal's standard error, and take it away while the caller prints."""
-    if not sys.stderr.isatty() or total == 1:
-        yield from items
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """Show a line on a terminal's standard error, and take it away again."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield
         return
-
-    def draw(done: int) -> None:
-        bar = f"[{'#' * (30 * done // total):-<30}] {done}/{total}" if total else f"{done} done"
-        click.echo(f"{label} {bar}", err=True, nl=False)
-
+    click.echo(f"{label}\r", err=True, nl=False)  # a warning that comes meanwhile writes over it
     try:
-        draw(0)
-        for done, item in enumerate(items, 1):
-            click.echo("\r\x1b[K", err=True, nl=False)
-            yield item
-            draw(done)
+        yield
     finally:
         click.echo("\r\x1b[K", err=True, nl=False)
+
+
+def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
+    """Show a bar while the next item is awaited. Unlike click's, it is gone while the caller prints."""
+    source = iter(items)
+    for done in itertools.count():
+        bar = f"[{'#' * (30 * done // total):-<30}] {done}/{total}" if total else f"{done} done"
+        with working(label if total == 1 else f"{label} {bar}"):
+            taken = list(itertools.islice(source, 1))
+        if not taken:
+            return
+        yield taken[0]
