@@ -5,18 +5,20 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 
-from ._content.passages import best_passages
+from ._envelope import SNIPPET_CHARS
 from ._errors import WebError
 from ._models import Attempt, Page, Research, Result, SearchResults, Source
 from ._net.deadline import Deadline
 from ._net.pool import Pool
+from ._process import loading
 
 BUDGET_SECONDS = 20.0
 SEARCH_SHARE = 0.6
 # One slow page should not cost the whole budget when its snippet is at hand.
 PAGE_SECONDS = 8.0
 _CHOOSING_SECONDS = 0.2
-_SNIPPET_CHARS = 800
+# A snippet is all there is of its source, so it goes only if it adds next to nothing.
+_REPEATED_SNIPPET_SHARE = 0.95
 
 
 def research(
@@ -29,32 +31,42 @@ def research(
 ) -> Research:
     found = search(deadline.within(SEARCH_SHARE * deadline.seconds))
     results = found[:max_pages]
-    texts, attempts = _read_pages(results, fetch, pool, deadline)
-    # Snippets stand in for unread pages: the engines chose them for this query, in words that may not match it.
-    share = max_chars // max(1, len(results))
-    stand_ins = [() if text else _snippet(result, share) for result, text in zip(results, texts, strict=True)]
-    room = max_chars - sum(len(passage) for passages in stand_ins for passage in passages)
-    chosen = best_passages(found.query, texts, room)
-    room -= sum(len(passage) for passages in chosen for passage in passages)
-    sources, seen = [], set()
-    for result, stand_in, best in zip(results, stand_ins, chosen, strict=True):
-        passages = tuple(best) or stand_in
-        if not any(chosen) and not passages:
-            passages = _snippet(result, min(share, room))
-            room -= sum(map(len, passages))
-        if passages and passages not in seen:
-            seen.add(passages)
-            sources.append(Source(result.url, result.title, passages))
+    pages, attempts = _read_pages(results, fetch, pool, deadline)
+    sources = (
+        Source(result.url, result.title or (page and page.title) or "", tuple(passages))
+        for result, page, passages in zip(results, pages, _choose(found.query, results, pages, max_chars), strict=True)
+        if passages
+    )
     return Research(found.query, tuple(sources), (*found.attempts, *attempts))
+
+
+def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None], max_chars: int) -> list[list[str]]:
+    """For each result, its page's best passages or else its snippet."""
+    with loading:
+        from ._content.passages import Said, best_passages
+
+    share = min(max_chars // max(1, len(results)), SNIPPET_CHARS)
+    snippets = [(result.snippet or result.title)[:share] for result in results]
+    # Snippets stand in for unread pages: the engines chose them for this query, in words that may not match it.
+    stand_ins = ["" if page else snippet for snippet, page in zip(snippets, pages, strict=True)]
+    texts = [page.markdown if page else "" for page in pages]
+    chosen = best_passages(query, texts, max_chars - sum(map(len, stand_ins)))
+    if not any(chosen):
+        stand_ins = snippets
+    said = Said(passage for passages in chosen for passage in passages) if any(stand_ins) else Said()
+    return [
+        [snippet] if snippet and said.admits(snippet, _REPEATED_SNIPPET_SHARE) else passages
+        for snippet, passages in zip(stand_ins, chosen, strict=True)
+    ]
 
 
 def _read_pages(
     results: Sequence[Result], fetch: Callable[[str, Deadline], Page], pool: Pool, deadline: Deadline
-) -> tuple[list[str], list[Attempt]]:
+) -> tuple[list[Page | None], list[Attempt]]:
     stop = threading.Event()
     reading = deadline.within(min(PAGE_SECONDS, max(deadline.left() - _CHOOSING_SECONDS, deadline.left() / 2)), stop)
     fetches = [pool.submit(fetch, result.url, reading) for result in results]
-    texts, attempts = [], list[Attempt]()
+    pages, attempts = list[Page | None](), list[Attempt]()
     try:
         # A moment longer than the fetches have, so that those which time out can say so.
         waiting = deadline.within(reading.left() + 0.05)
@@ -63,12 +75,7 @@ def _read_pages(
             if not isinstance(outcome, Page | WebError):
                 raise outcome
             attempts += outcome.attempts
-            texts.append(outcome.markdown if isinstance(outcome, Page) and outcome.ok else "")
+            pages.append(outcome if isinstance(outcome, Page) and outcome.ok and outcome.markdown else None)
     finally:
         stop.set()
-    return texts, attempts
-
-
-def _snippet(result: Result, room: int) -> tuple[str, ...]:
-    text = (result.snippet or result.title)[: min(room, _SNIPPET_CHARS)]
-    return (text,) if text else ()
+    return pages, attempts

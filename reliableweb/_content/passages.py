@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .passage_split import split_passages
@@ -29,6 +29,20 @@ class _Candidate(NamedTuple):
     words: str
     section: str
     context: str
+
+
+class Said:
+    """The phrases of some texts, to tell which further texts would mostly repeat them."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._phrases = {phrase for text in texts for phrase in _phrases_of(fold(text))}
+
+    def admits(self, text: str, share: float = _DUPLICATE_SHARE) -> bool:
+        """Take the text in, unless `share` of its phrases have been said."""
+        phrases = _phrases_of(fold(text))
+        if is_new := len(phrases & self._phrases) < share * len(phrases):
+            self._phrases |= phrases
+        return is_new
 
 
 def best_passages(query: str, documents: Sequence[str], max_chars: int) -> list[list[str]]:
@@ -106,15 +120,13 @@ def _fill(ranked: list[_Candidate], room: int) -> list[_Candidate]:
     """The best candidates that fit, without those that mostly repeat better ones."""
     chosen = []
     tried: set[str] = set()
-    said: set[tuple[str, ...]] = set()
+    said = Said()
     for candidate in ranked:
         if len(candidate.text) > room or candidate.words in tried:
             continue
         tried.add(candidate.words)
-        phrases = _phrases_of(candidate.words)
-        if len(phrases & said) < _DUPLICATE_SHARE * len(phrases):
+        if said.admits(candidate.text):
             chosen.append(candidate)
-            said |= phrases
             room -= len(candidate.text)
     return chosen
 
