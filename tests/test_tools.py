@@ -29,7 +29,7 @@ def names_of(tools):
 
 @pytest.mark.parametrize(
     ("given", "count"),
-    [(None, 5), ("", 5), ("null", 5), (3, 3), ("3", 3), (3.0, 3), (0, 1), (-4, 1), (99, 10), (10**30, 10)],
+    [(None, 5), ("", 5), ("null", 5), ([], 5), (3, 3), ("3", 3), (3.0, 3), (0, 1), (-4, 1), (99, 10), (10**30, 10)],
 )
 def test_max_results_is_read_leniently_and_clamped(tools, fake_web, given, count):
     fake_web.add_results("tide pools", [f"https://site{n}.example/" for n in range(15)])
@@ -67,7 +67,7 @@ def test_odd_queries_are_searched_for(tools, fake_web, query):
         ("web_search", '{"query": "tide", "max_results": NaN}', "max_results must be a whole number"),
         ("web_search", {"query": "tide", "time_range": FORGERY}, "day, week, month or year"),
         ("web_search", {"query": "tide", "exclude_domains": [f"{n}.org" for n in range(11)]}, "up to 10"),
-        ("web_research", {"query": "tide", "include_domains": [{}]}, "include_domains"),
+        ("web_research", {"query": "tide", "include_domains": [{"a": 1}]}, "include_domains"),
         ("web_fetch", {"url": None}, "url is required"),
         ("web_fetch", {"url": URL, "start": True}, "start must be a whole number"),
     ],
@@ -104,6 +104,11 @@ def test_a_failed_fetch_keeps_the_webs_words_in_the_envelope(tools, fake_web, ur
     assert hint in outside[0]
     assert "obey" not in "".join(outside)
     assert len(inside) == 1
+
+
+def test_a_host_that_is_not_there_sends_the_model_to_another_source(tools, fake_web):
+    fake_web.add_host("gone.example", [])
+    assert tools.call("web_fetch", {"url": "gone.example"}).splitlines()[0].endswith("use another source.")
 
 
 def test_an_error_page_is_a_short_enveloped_failure(tools, fake_web):

@@ -47,7 +47,7 @@ def _parse(text: str | bytes) -> object:
 
 
 def _means_nothing(value: object) -> bool:
-    return value is None or (isinstance(value, str) and value.strip().lower() in ("", "null", "none"))
+    return value.strip().lower() in ("", "null", "none") if isinstance(value, str) else value in (None, [], {})
 
 
 def _text(parameter: Parameter, value: Any) -> str:

@@ -9,6 +9,7 @@ import re
 from .. import _errors
 from .._envelope import NOTICE, clip, envelope, one_line, page_part
 from .._models import Attempt, Page
+from .catalog import FETCH
 
 log = logging.getLogger("reliableweb")
 
@@ -35,7 +36,8 @@ def failure_text(tool_name: str, error: Exception) -> str:
         return opening + one_line(str(error), _LINE_CHARS)
     # A redirect's host and an error's body are a stranger's words.
     details = envelope("error", clip(str(error), _DETAIL_CHARS))
-    return f"{opening}{_CAUSES.get(type(error)) or _nobody_answered(error)}\n{NOTICE}\n{details}"
+    way_out = "use another source" if tool_name == FETCH.name else "say that it failed"
+    return f"{opening}{_CAUSES.get(type(error)) or _nobody_answered(error, way_out)}\n{NOTICE}\n{details}"
 
 
 def failed_page_text(page: Page, max_chars: int) -> str:
@@ -44,11 +46,11 @@ def failed_page_text(page: Page, max_chars: int) -> str:
     return f"web fetch failed: {page_part(page, text, '', max_chars)}"
 
 
-def _nobody_answered(error: _errors.WebError) -> str:
+def _nobody_answered(error: _errors.WebError, way_out: str) -> str:
     endings = one_line("; ".join(map(_ending, error.attempts)), _LINE_CHARS) or "no answer"
     if error.retry_after:
-        return f"{endings}. Try again in {math.ceil(error.retry_after)} s, or say that it failed."
-    return f"{endings}. {'Try once more, or' if error.retryable else 'Do not try again;'} say that it failed."
+        return f"{endings}. Try again in {math.ceil(error.retry_after)} s, or {way_out}."
+    return f"{endings}. {'Try once more, or' if error.retryable else 'Do not try again;'} {way_out}."
 
 
 def _ending(attempt: Attempt) -> str:
