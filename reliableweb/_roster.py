@@ -58,7 +58,7 @@ def build_roster(settings: Settings) -> Roster:
 
     listed = ("searxng", *ENGINES) if settings.engines is None else settings.engines
     by_name = {entry if isinstance(entry, str) else entry.name: entry for entry in listed}
-    engines = (build_engine(entry) for name, entry in by_name.items() if name not in settings.disabled_engines)
+    engines = (build_engine(entry) for name, entry in by_name.items() if name.lower() not in settings.disabled_engines)
     readers = (READERS[name](key_of(name)) for name in dict.fromkeys(settings.readers) if name != "direct")
     return Roster(
         tuple(engine for engine in engines if engine and is_usable(engine)),

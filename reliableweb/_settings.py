@@ -125,7 +125,7 @@ def read_settings(keywords: Mapping[str, Any]) -> tuple[Settings, list[Problem]]
     given, problems = _from_environment()
     given |= {name: value for name, value in keywords.items() if value is not None}
     read: dict[str, Any] = {}
-    for name, value in given.items():
+    for name, value in sorted(given.items(), key=lambda entry: NAMES.index(entry[0])):
         if isinstance(value, str) and not value.strip():
             continue
         mistakes = (_read_list if _FIELDS[name].get("many") else _read_value)(name, value, read)
@@ -165,10 +165,13 @@ def _read_value(name: str, value: Any, read: dict[str, Any]) -> list[str]:
 
 
 def _read_list(name: str, value: Any, read: dict[str, Any]) -> list[str]:
-    good, mistakes = [], []
+    good, mistakes, read_entry = [], [], _FIELDS[name]["read"]
+    if name == "disabled_engines":
+        own = (engine.name.lower() for engine in read.get("engines", ()) if isinstance(engine, Engine))
+        read_entry = name_among((*ENGINE_NAMES, *own))
     for entry in values.entries(value):
         try:
-            good.append(_FIELDS[name]["read"](entry))
+            good.append(read_entry(entry))
         except ValueError as error:
             mistakes.append(str(error))
     if good or mistakes or name != "allowed_domains":

@@ -147,6 +147,13 @@ def test_a_bad_entry_among_what_is_allowed_is_dropped_and_other_verbs_go_on(fake
     assert [attempt.provider for attempt in found.attempts] == ["parallel"]
 
 
+def test_an_engine_of_ones_own_can_be_disabled_by_name(fake_web, make_client, monkeypatch, caplog):
+    monkeypatch.setenv("RELIABLEWEB_DISABLED_ENGINES", "Handbook")
+    own = type("Handbook", (reliableweb.Engine,), {"name": "Handbook"})()
+    found = make_client(engines=[own, "exa"]).search("q")
+    assert [attempt.provider for attempt in found.attempts] == ["exa"] and caplog.records == []
+
+
 def test_searxng_joins_the_default_engines_when_it_has_a_url(make_client, monkeypatch):
     assert "searxng" not in make_client().status()
     monkeypatch.setenv("SEARXNG_URL", "http://searx.internal")
