@@ -5,7 +5,6 @@ import signal
 import ssl
 import subprocess
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from textwrap import dedent
 
@@ -131,17 +130,17 @@ def test_greenlets_search_side_by_side_and_fetch_over_tls(environment, upstream,
 
 def test_a_script_exits_while_engines_and_look_ups_hang(environment, state):
     script = """
-        import atexit, socket, time
-        atexit.register(lambda: print(time.monotonic() - ended))  # runs after threads have been joined
+        import socket, threading, time
         import reliableweb
         socket.getaddrinfo = lambda *_, **__: time.sleep(600)
         for call, subject in ((reliableweb.search, "hang"), (reliableweb.fetch, "http://slow.test/")):
             try:
                 call(subject, budget=0.2)
             except reliableweb.WebError:
-                ended = time.monotonic()
+                pass
+        print({thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()})
     """
-    assert float(run_python("-c", dedent(script), env=environment | {"RELIABLEWEB_STATE": state})) < 0.5
+    assert run_python("-c", dedent(script), env=environment | {"RELIABLEWEB_STATE": state}) == "{True}\n"
 
 
 @pytest.mark.parametrize("call", ["search('hang')", "research('hang')", "search_many(['hang']).__next__()"])
@@ -150,8 +149,38 @@ def test_ctrl_c_passes_through(environment, upstream, launch, call):
     process = launch("-c", f"{listen}; import reliableweb; reliableweb.{call}", env=environment)
     wait_until(lambda: upstream.calls)
     process.send_signal(signal.SIGINT)
-    assert process.wait(10) == -signal.SIGINT
+    assert process.wait(PATIENCE) == -signal.SIGINT
     assert process.log.read_text().endswith("KeyboardInterrupt\n")
+
+
+def test_an_interrupt_at_any_moment_leaves_the_cache_usable(environment):
+    script = """
+        import random, signal, threading
+        import reliableweb
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        reliableweb.search("tide pools")
+        for _ in range(500):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, random.uniform(0.00001, 0.0003))
+                while True:
+                    reliableweb.search("tide pools")
+            except KeyboardInterrupt:
+                pass
+        threading.Thread(target=lambda: print(reliableweb.search("tide pools").cached)).start()
+    """
+    assert run_python("-c", dedent(script), env=environment) == "True\n"
+
+
+def test_a_client_can_be_closed_at_exit(environment, state):
+    script = """
+        import atexit, sys
+        import reliableweb._net.pool
+        sys.stderr = sys.stdout
+        reliableweb._net.pool.IDLE_SECONDS = 0  # as after a pause: no thread is left to do the closing
+        atexit.register((web := reliableweb.Client()).close)
+        print(len(web.search("tide pools")))
+    """
+    assert run_python("-c", dedent(script), env=environment | {"RELIABLEWEB_STATE": state}) == "1\n"
 
 
 def test_hung_searches_do_not_starve_another(upstream, make_client):
@@ -177,7 +206,7 @@ def test_nested_work_does_not_deadlock(fake_web):
     assert all(pages and all(pages) for pages in outcomes)
 
 
-def test_on_attempt_gets_each_attempt_once_and_cannot_fail_a_call(fake_web, make_client):
+def test_on_attempt_gets_each_attempt_once_and_cannot_fail_a_call(fake_web, make_client, caplog):
     seen = []
     fake_web.fail("exa", "quota")
     web = make_client(on_attempt=lambda attempt: seen.append(attempt) or 1 / 0)
@@ -185,11 +214,13 @@ def test_on_attempt_gets_each_attempt_once_and_cannot_fail_a_call(fake_web, make
     page = web.fetch(found[0].url)
     assert web.search("tide pools").cached
     assert seen == [*found.attempts, *page.attempts]
+    assert caplog.text.count("on_attempt raised ZeroDivisionError") == 1
 
 
 def test_no_query_or_url_is_logged_above_debug(fake_web, make_client, caplog):
     caplog.set_level(logging.INFO)
-    web = make_client(on_attempt=lambda attempt: {}[attempt.detail], respect_robots=True)
+    engines = ["exa", "tavily", "parallel", "keenable"]  # so few that each search asks them all
+    web = make_client(engines=engines, on_attempt=lambda attempt: {}[attempt.detail], respect_robots=True)
     fake_web.add_page("https://private.example/refused", "No", 403)
     fake_web.add_page("https://private.example/slow", "Late", delay=60)
     fake_web.add_page("https://private.example/pdf", b"%PDF-1.7 private")
@@ -201,16 +232,15 @@ def test_no_query_or_url_is_logged_above_debug(fake_web, make_client, caplog):
     urls = [f"https://private.example/{path}" for path in ("refused", "slow", "pdf", "header", "missing")]
     assert len(list(web.fetch_many([*urls, "https://gone.private.example/"], budget=1))) == 6
     web.search("another private question")
-    wait_until(lambda: "exa rests" in caplog.text)
+    wait_until(lambda: "exa rests" in caplog.text and "tavily rests" in caplog.text)
     assert "private" not in caplog.text
 
 
-def test_closing_a_client_frees_its_threads(upstream, state):
+def test_closing_a_client_frees_its_threads(upstream, state, monkeypatch):
+    monkeypatch.setattr("reliableweb._net.pool.IDLE_SECONDS", 10 * PATIENCE)
     before = set(threading.enumerate())
     with reliableweb.Client(state=state, engines=[upstream.engine()], search_timeout=60) as web:
         assert web.search("tide pools")
         with pytest.raises(reliableweb.ProviderError):
             web.search("hang", budget=0.1)
-    began = time.monotonic()
     wait_until(lambda: not [t for t in set(threading.enumerate()) - before if t.name.startswith("reliableweb")])
-    assert time.monotonic() - began < 10

@@ -23,6 +23,7 @@ _POLL_SECONDS = 0.03
 @dataclass
 class _Flight:
     fan: FanOut
+    deadline: Deadline
     landed: Future[SearchResults | ProviderError | None] = field(default_factory=Future)
 
 
@@ -41,11 +42,13 @@ class Flights:
     ) -> SearchResults:
         """Lead with `fan`, or follow the thread that leads. A follower whose budget ends salvages what has come."""
         while True:
-            own = _Flight(fan)
+            own = _Flight(fan, deadline)
             outcome: SearchResults | ProviderError | None = None
             try:  # from before the flight opens: a signal can come at any moment, and must not leave it open
                 with self._lock:
-                    flight = self._open.setdefault(key, own)
+                    flight = self._open.get(key)
+                    if flight is None or not flight.deadline.left():  # an overdue one may never land
+                        flight = self._open[key] = own
                 if flight is own:
                     outcome = results = lead()
                     return results
