@@ -31,7 +31,8 @@ from ._settings import Settings
 from ._state.cache import Cache, V, read_page, read_results
 from ._state.health import Health, read_standings
 from ._state.memory import Lru
-from ._state.shared import SharedState, open_store
+from ._state.opening import open_store
+from ._state.shared import SharedState
 from ._version import VERSION
 
 P = TypeVar("P", bound=Provider)
@@ -81,6 +82,7 @@ class Runtime:
         self._board = Switchboard(wire, self.pool, roster.keys, threading.Event())
         self._engines = [self._enlist(engine) for engine in roster.engines]
         self._readers = [self._enlist(reader) for reader in roster.readers]
+        self._report = _Reporter(settings)
         self.searcher = self._build_searcher()
         self.fetcher = self._build_fetcher(guard)
 
@@ -113,7 +115,7 @@ class Runtime:
         settings = self._settings
         scope = ("search", [engine.identity for engine in self._roster.engines], settings.search_fanout)
         cache = self._cache(settings.search_cache_ttl, scope, read_results)
-        return Searcher(settings, self._engines, self._state, cache, _Reporter(settings))
+        return Searcher(settings, self._engines, self._state, cache, self._report)
 
     def _build_fetcher(self, guard: Guard) -> Fetcher:
         settings, transport, agent = self._settings, self.guarded, browser_agent(self._settings)
@@ -134,7 +136,7 @@ class Runtime:
             Escalation(guard, transport.network, self._state, Converter(settings, self.pool)),
             Robots(new_visit, settings.user_agent or "reliableweb") if settings.respect_robots else None,
             self._cache(settings.fetch_cache_ttl, scope, read_page),
-            _Reporter(settings),
+            self._report,
         )
 
 
@@ -143,6 +145,7 @@ class _Reporter:
 
     def __init__(self, settings: Settings) -> None:
         self._on_attempt = settings.on_attempt
+        self._warned = False
 
     def __call__(self, attempts: Sequence[Attempt]) -> None:
         for attempt in attempts:
@@ -153,4 +156,8 @@ class _Reporter:
             except Exception as error:
                 if is_interrupt(error):
                     raise
-                log.warning("on_attempt raised %s.", type(error).__name__)
+                # Its message can quote the attempt, and with that a host.
+                log.debug("on_attempt failed.", exc_info=True)
+                if not self._warned:
+                    self._warned = True
+                    log.warning("on_attempt raised %s. Its faults are logged in full at DEBUG.", type(error).__name__)

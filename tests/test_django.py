@@ -48,6 +48,7 @@ def test_on_attempt_can_be_a_dotted_path(fake_web):
         ({"serch_budget": 5}, "W001", "did you mean search_budget"),
         ({"blocked_domains": [5]}, "E001", "blocked_domains is wrong"),
         ({"state": "django://sessions"}, "W001", "CACHES has no 'sessions'"),
+        ({"state": "redis://127.0.0.1:port"}, "W001", "no valid Redis URL"),
         ({"on_attempt": "metrics.missing"}, "W001", "on_attempt is wrong: it cannot be imported"),
         ({"state": "django://"}, "W002", "each process has its own"),
     ],
@@ -55,6 +56,13 @@ def test_on_attempt_can_be_a_dotted_path(fake_web):
 def test_a_mistake_is_one_system_check(config, check, words):
     [(found, message)] = messages_for(config)
     assert found == f"reliableweb.{check}" and words in message
+
+
+def test_a_setting_outside_the_dict_is_a_system_check():
+    with override_settings(RELIABLEWEB_BLOCKED_DOMAINS=["shore.example"]):
+        [(_, message)] = messages_for({})
+        assert "RELIABLEWEB_BLOCKED_DOMAINS is ignored" in message
+        assert messages_for({"blocked_domains": ["shore.example"]}) == []
 
 
 def test_right_settings_pass_the_checks(monkeypatch):

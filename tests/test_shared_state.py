@@ -5,11 +5,11 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
-from itertools import pairwise
+from textwrap import dedent
 
 import pytest
 import redis
-from upstream import PATIENCE, search_in_worker, wait_until
+from upstream import PATIENCE, run_python, search_in_worker, wait_until
 
 import reliableweb
 from reliableweb._providers.brave import Brave
@@ -60,8 +60,8 @@ def test_a_killed_leader_holds_the_others_up_only_briefly(search_at_once, upstre
     leader.kill()
     upstream.gate.set()
     began = time.monotonic()
-    assert make_client(state=state, engines=engines).search("tide pools", budget=60)
-    assert time.monotonic() - began < 10
+    assert make_client(state=state, engines=engines).search("tide pools", budget=120)
+    assert time.monotonic() - began < 30  # the wait for a living leader is half the budget
 
 
 def test_a_rate_limit_met_by_one_process_holds_for_all(search_at_once, upstream, make_client, state):
@@ -97,8 +97,8 @@ def test_brave_s_spacing_holds_across_processes(search_at_once, upstream):
     _, results = search_at_once(["a", "b", "c"], engines=[engine])
     assert all(results())
     moments = [moment for _, moment in upstream.calls]
-    assert moments[-1] - began >= 2.2
-    assert min(later - earlier for earlier, later in pairwise(moments)) > 0.6  # a busy machine shifts single calls
+    # A busy machine delays single calls, so only the earliest moment of each is certain.
+    assert moments[1] - began >= 1.1 and moments[2] - began >= 2.2
 
 
 def test_results_and_pages_are_shared_whole(upstream, make_client, state):
@@ -137,9 +137,10 @@ def test_the_store_holds_versioned_json_and_no_secret(upstream, make_client, sta
     web = make_client(state=state, engines=engines, allow_private_network=True)
     web.search("tide pools")
     web.fetch(upstream.server.url + "/pools?access_token=secret-word-0123456789abcdef")
-    stored = wait_until(lambda: any(":cooldown:" in key for key in contents(state)) and contents(state))
-    assert {key.rpartition(":")[0] for key in stored} == {"reliableweb:1:cache", "reliableweb:1:cooldown"}
-    assert all(isinstance(json.loads(value), dict) for value in stored.values())
+    kinds = {f"reliableweb:1:{kind}" for kind in ("cache", "cooldown", "latency")}
+    wait_until(lambda: {key.rpartition(":")[0] for key in contents(state)} == kinds)
+    stored = contents(state)
+    assert all(isinstance(json.loads(value), dict | float) for value in stored.values())
     assert "secret-word" not in str(stored)
 
 
@@ -148,4 +149,17 @@ def test_cache_size_bounds_the_store_and_zero_leaves_it_alone(upstream, make_cli
         web = make_client(state=state, engines=[upstream.engine()], cache_size=size)
         for number in range(10):
             web.search(f"query {number}")
-        assert len(contents(state)) == 3
+        assert sorted(key.split(":")[2] for key in contents(state)) == ["cache", "cache", "cache", "latency"]
+
+
+def test_programs_that_start_apart_share_entries(upstream, environment, state):
+    """Forked workers have one hash seed and the same addresses, which would hide a key that depends on either."""
+    script = """
+        import reliableweb
+        web = reliableweb.Client(blocked_domains="a.test b.test c.test", allow_networks="127.0.0.1 127.0.0.2")
+        found = web.search("tide pools", exclude_domains=["a.test", "b.test", "c.test"])
+        print(found.cached, web.fetch(found[0].url, readers=["direct", "jina"]).cached)
+    """
+    environment |= {"RELIABLEWEB_STATE": state}
+    outputs = [run_python("-c", dedent(script), env=environment | {"PYTHONHASHSEED": seed}) for seed in "12"]
+    assert outputs == ["False False\n", "True True\n"]

@@ -12,7 +12,8 @@ from django.test import override_settings
 from upstream import PATIENCE, wait_until
 
 from reliableweb._state.memory import MemoryStore
-from reliableweb._state.shared import open_store
+from reliableweb._state.opening import open_store
+from reliableweb._state.shared import store_key
 from reliableweb.contrib.django import CacheStore
 
 pytest_plugins = ["deployment"]
@@ -86,6 +87,28 @@ def test_the_oldest_cache_entries_go_and_cooldowns_stay(store):
     assert [value for value in store.get_many(["cooldown", *keys]) if value] == ["1", *keys[-ROOM:]]
 
 
+def test_redis_is_bounded_in_bytes(redis_server, monkeypatch):
+    monkeypatch.setattr("reliableweb._state.redis.MAX_CACHE_BYTES", 1_000_000)
+    keys = [str(number) for number in range(20)]
+    with closing(open_store(redis_server.url, 256)) as store:
+        for key in keys:
+            store.set(key, "x" * 200_000, 600, evictable=True)
+        assert [key for key, value in zip(keys, store.get_many(keys), strict=True) if value] == keys[-5:]
+
+
+@pytest.mark.parametrize("alias", ["default", "table"])
+def test_a_django_cache_is_never_filled_until_it_drops_other_keys(django_project, alias):
+    small = {alias: django_project.CACHES[alias] | {"OPTIONS": {"MAX_ENTRIES": 30}}}
+    with override_settings(CACHES=django_project.CACHES | small):
+        store, cooldown = CacheStore(alias), store_key("cooldown")
+        caches[alias].clear()
+        caches[alias].set("a session", "the project's")
+        store.set(cooldown, "1", 600)
+        for number in range(60):
+            store.set(store_key("cache", number), "x", 600, evictable=True)
+        assert (store.get_many([cooldown]), caches[alias].get("a session")) == (["1"], "the project's")
+
+
 def test_an_sqlite_file_is_private_and_bounded_in_bytes(tmp_path, monkeypatch):
     monkeypatch.setattr("reliableweb._state.sqlite.MAX_CACHE_BYTES", 1_000_000)
     path = tmp_path / "new" / "state.db"
@@ -96,18 +119,20 @@ def test_an_sqlite_file_is_private_and_bounded_in_bytes(tmp_path, monkeypatch):
     assert path.stat().st_size < 1_500_000
 
 
-def test_a_deleted_sqlite_file_is_shared_again(tmp_path):
+@pytest.mark.parametrize("files", ["state.db*", "state.db"])
+def test_a_deleted_sqlite_file_is_shared_again(tmp_path, files):
     url = f"sqlite:///{tmp_path}/state.db"
     with closing(open_store(url, ROOM)) as old, closing(open_store(url, ROOM)) as new:
         old.set("before", "1", 60)
-        for file in tmp_path.glob("state.db*"):
+        for file in tmp_path.glob(files):
             file.unlink()
         new.set("theirs", "2", 60)
         old.set("ours", "3", 60)
         assert old.get_many(["before", "theirs"]) + new.get_many(["ours"]) == [None, "2", "3"]
 
 
-def test_sqlite_waits_for_a_short_lock(tmp_path):
+def test_sqlite_waits_for_a_short_lock(tmp_path, monkeypatch):
+    monkeypatch.setattr("reliableweb._state.sqlite._BUSY_SECONDS", PATIENCE)
     with closing(open_store(f"sqlite:///{tmp_path}/state.db", ROOM)) as store:
         store.set("a", "1", 60)
         other = sqlite3.connect(tmp_path / "state.db", check_same_thread=False)

@@ -65,8 +65,8 @@ class Upstream:
 
 
 class RedisServer:
-    def __init__(self, folder):
-        self._folder = folder
+    def __init__(self, folder, *options):
+        self._folder, self._options = folder, options
 
     def __enter__(self):
         self.port = None
@@ -82,6 +82,7 @@ class RedisServer:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = self.port or free.getsockname()[1]
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        command += [option.format(port=port) for option in self._options]
         self.process = subprocess.Popen(command, cwd=self._folder, stdout=subprocess.PIPE, text=True)
         if any("Ready to accept" in line for line in self.process.stdout):
             self.port = port

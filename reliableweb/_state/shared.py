@@ -5,15 +5,18 @@ from __future__ import annotations
 import hashlib
 import logging
 import os
+import socket
+import ssl
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from .._errors import ProviderError
 from .._locks import BriefLock
 from .._net.deadline import Deadline
 from .._net.pool import Pool
-from .._process import loading
 from .memory import MemoryStore
 from .store import Store
 
@@ -23,6 +26,8 @@ log = logging.getLogger("reliableweb")
 FORMAT_VERSION = 1
 PATIENCE_SECONDS = 0.75
 RETRY_SECONDS = 1.0
+# A caller near its deadline gives up sooner than this, which proves nothing about the store.
+_SLOW_SECONDS = 0.25
 _HUNG_PROBE_SECONDS = 10.0
 
 
@@ -30,31 +35,6 @@ def store_key(kind: str, *parts: object) -> str:
     """A versioned key. The parts, which may hold queries and API keys, appear only hashed."""
     digest = hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
     return f"reliableweb:{FORMAT_VERSION}:{kind}:{digest}"
-
-
-def open_store(state: str | Store, max_entries: int) -> Store | None:
-    """The store that the `state` setting names, or None for this process's memory alone. Opens nothing yet."""
-    if not isinstance(state, str):
-        return state
-    scheme, _, place = state.partition("://")
-    try:
-        with loading:
-            if scheme == "sqlite":
-                from .sqlite import SqliteStore
-
-                # `sqlite:///~/x`, `sqlite:///./x` and `sqlite:///C:/x` do not start at the root.
-                is_rootless = place.startswith(("/~", "/./", "/../")) or place[2:3] == ":"
-                return SqliteStore(place[1:] if is_rootless else place, max_entries)
-            if scheme != "memory":
-                from .redis import RedisStore
-
-                return RedisStore(state, max_entries)
-    except ImportError as error:
-        remedy = "pip install 'reliableweb[redis]'" if scheme != "sqlite" else "this Python has no sqlite3"
-        log.warning("The setting state needs the module %s: %s. State stays in memory.", error.name, remedy)
-    except ValueError:
-        log.warning("The setting state is no valid Redis URL. State stays in memory.")
-    return None
 
 
 class SharedState:
@@ -69,6 +49,7 @@ class SharedState:
         self._pool = Pool("store", 16)
         self._lock = BriefLock()
         self._probe_at: float | None = None  # set while the store is down
+        self._unanswered: tuple[Future[Any], float] | None = None  # a call that was given up, and when it began
         self._warned = False
 
     @property
@@ -105,18 +86,23 @@ class SharedState:
 
     def close(self, *, also_store: bool) -> None:
         if also_store and (close := getattr(self._store, "close", None)):
-            self._ask(lambda _: close(), Deadline(1.0))
+            with suppress(ProviderError):  # no thread can be started in an `atexit` function
+                Deadline(_SLOW_SECONDS).wait([self._pool.submit(close)])
         self._pool.shutdown()
 
     def _ask(self, operation: Callable[[Store], T], deadline: Deadline) -> T | None:
         if self._store is None or not self._is_up(self._store):
             return None
-        patience = min(PATIENCE_SECONDS, deadline.left() / 4)
         answer = self._pool.submit(operation, self._store)
         if deadline.cancelled():
             return None
-        if not deadline.wait([answer], patience):
-            if patience > PATIENCE_SECONDS / 10:  # a caller with less time than that proves nothing
+        # Patience counts from the start of a stall, so that one search does not pay for it at each step.
+        earlier = self._unanswered
+        oldest = earlier if earlier and not earlier[0].done() else (answer, time.monotonic())
+        patience = min(PATIENCE_SECONDS, deadline.left() / 4)
+        if not deadline.wait([answer], oldest[1] + patience - time.monotonic()):
+            self._unanswered = oldest
+            if time.monotonic() - oldest[1] >= _SLOW_SECONDS:
                 answer.cancel()
                 self._mark_down("it is slow")
         elif error := answer.exception():
@@ -138,6 +124,7 @@ class SharedState:
     def _after_probe(self, probe: Future[Any]) -> None:
         is_back = probe.exception() is None and probe.result() < PATIENCE_SECONDS / 4
         with self._lock:
+            self._unanswered = None  # it may hang for good on a dead connection
             self._probe_at = None if is_back else time.monotonic() + RETRY_SECONDS
         if is_back:
             log.info("The shared store answers again.")
@@ -153,7 +140,12 @@ def _reason(error: BaseException) -> str:
     """Only SQLite's and the system's own words: another driver's can hold its URL, with the password."""
     if type(error).__module__ == "sqlite3":
         return str(error)
-    return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__
+    for cause in (error, error.__cause__ or error.__context__):
+        if isinstance(cause, ssl.SSLError | socket.gaierror) and cause.strerror:  # their numbers are not the system's
+            return cause.strerror
+        if isinstance(cause, OSError) and cause.errno:
+            return os.strerror(cause.errno)
+    return type(error).__name__
 
 
 def _probe(store: Store) -> float:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from .._settings import Problem, split_config
+from .._settings import NAMES, PREFIX, Problem, split_config
 
 log = logging.getLogger("reliableweb")
 
@@ -24,11 +25,16 @@ def extra(name: str) -> Iterator[None]:
         raise ModuleNotFoundError(message, name=name) from None
 
 
-def read_config(config: object) -> tuple[dict[str, Any], list[Problem]]:
+def read_config(look_up: Callable[[str], object]) -> tuple[dict[str, Any], list[Problem]]:
     """A project's RELIABLEWEB. One that is no dict raises: ignoring it could drop a restriction."""
-    if not isinstance(config, Mapping | None):
+    if not isinstance(config := look_up("RELIABLEWEB"), Mapping | None):
         raise TypeError(f"RELIABLEWEB must be a dict of settings, not {type(config).__name__}")
-    return split_config(config or {})
+    keywords, problems = split_config(config or {})
+    for name in NAMES:
+        # Many extensions are configured this way, and so is this library in the environment.
+        if name not in keywords and look_up(flat := PREFIX + name.upper()) is not None and flat not in os.environ:
+            problems.append(Problem(name, f'{flat} is ignored: write RELIABLEWEB = {{"{name}": ...}}.'))
+    return keywords, problems
 
 
 def warn_of(problems: list[Problem]) -> None:

@@ -21,7 +21,7 @@ class ReliableWeb:
 
     def init_app(self, app: Flask) -> None:
         """Give the app a client, which also becomes the one behind `reliableweb.search` and the other verbs."""
-        settings, problems = read_config(app.config.get("RELIABLEWEB"))
+        settings, problems = read_config(app.config.get)
         warn_of(problems)
         app.extensions["reliableweb"] = configure(**settings)
 

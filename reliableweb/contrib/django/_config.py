@@ -10,6 +10,7 @@ from django.core import checks
 from django.utils.module_loading import import_string
 
 from ..._settings import PREFIX, Problem, read_settings
+from ..._state.opening import build_store
 from .._support import read_config
 from ._store import CacheStore
 
@@ -23,7 +24,7 @@ _UNFIT_BACKENDS = {
 
 def project_settings() -> tuple[dict[str, Any], list[Problem]]:
     """The keywords for the project's client, and the mistakes that the client itself will not see."""
-    keywords, problems = read_config(getattr(settings, "RELIABLEWEB", None))
+    keywords, problems = read_config(_look_up)
     for name, resolve in (("state", _cache_store), ("on_attempt", _callback)):
         value = keywords.get(name) or os.environ.get(PREFIX + name.upper())
         try:
@@ -37,7 +38,12 @@ def project_settings() -> tuple[dict[str, Any], list[Problem]]:
 
 def check_settings(**_: Any) -> list[checks.CheckMessage]:
     keywords, problems = project_settings()
-    problems += read_settings(keywords)[1]
+    read, mistakes = read_settings(keywords)
+    problems += mistakes
+    try:
+        build_store(read.state, read.cache_size)
+    except ValueError as error:
+        problems.append(Problem("state", str(error)))
     messages: list[checks.CheckMessage] = [
         checks.Error(problem.message, obj="RELIABLEWEB", id="reliableweb.E001")
         if problem.fatal
@@ -53,12 +59,16 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
     return messages
 
 
+def _look_up(name: str) -> object:
+    return getattr(settings, name, None)
+
+
 def _cache_store(state: str) -> CacheStore | None:
     if not state.startswith(_SCHEME):
         return None
     if (alias := state.removeprefix(_SCHEME).strip("/") or "default") not in settings.CACHES:
         raise ValueError(f"CACHES has no {alias!r}, only {', '.join(settings.CACHES)}")
-    keywords, _ = read_config(getattr(settings, "RELIABLEWEB", None))
+    keywords, _ = read_config(_look_up)
     return CacheStore(alias, read_settings(keywords)[0].cache_size)
 
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 import math
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.core.cache import BaseCache, caches
 from django.core.cache.backends.db import DatabaseCache
+from django.core.cache.backends.filebased import FileBasedCache
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.memcached import BaseMemcachedCache
 from django.db import connections
 
@@ -46,6 +49,12 @@ def _add(cache: BaseCache, key: str, entry: str, timeout: int) -> bool:
         if cache.has_key(key):
             return False
     raise OSError("the cache takes no writes")
+
+
+def _room_in(cache: BaseCache) -> int:
+    """A backend that counts keys drops any when full, also cooldowns and the project's own. An entry takes two."""
+    counts_keys = isinstance(cache, DatabaseCache | FileBasedCache | LocMemCache)
+    return int(vars(cache)["_max_entries"]) // 3 if counts_keys else sys.maxsize
 
 
 class CacheStore:
@@ -89,7 +98,7 @@ class CacheStore:
         """A cache cannot list its keys, so entries take turns in a ring of slots and evict the one before them."""
         counter = store_key("writes")
         cache.add(counter, 0, None)
-        slot = store_key("slot", cache.incr(counter) % max(1, self._max_entries))
+        slot = store_key("slot", cache.incr(counter) % max(1, min(self._max_entries, _room_in(cache))))
         if oldest := cache.get(slot):
             cache.delete(oldest)
         cache.set(slot, key, _timeout(ttl, evictable=True))
