@@ -23,11 +23,12 @@ KEY_VARIABLES = {
     "jina": ("JINA_API_KEY",),
 }
 _MAX_FILE_BYTES = 65536
-_PADDING = " \t\xa0\u200b\ufeff"
+_ZERO_WIDTH = dict.fromkeys((0x200B, 0xFEFF))
+_QUOTES = "\"'“”‘’"
 # People paste the whole line from a shell, a `.env` file or a header.
-_KEY_LINE = re.compile(
-    r"""(?:(?:export\s+)?[A-Z_]+_KEY\s*=\s*|Bearer\s+)?["'“‘]?((?:(?!["'])[!-~]){1,4096})["'”’]?""", re.ASCII
-)
+_LEAD = re.compile(r"""^["']?(?:(?:export\s+)?(?:[A-Z_]+_KEY|\w*api_key)\s*=\s*|Bearer\s+)""")
+_COMMENT = re.compile(r"\s#.*")
+_KEY = re.compile(r"""(?:(?!["'])[!-~]){1,4096}""")
 
 
 def own_key_file(name: str) -> Path:
@@ -54,13 +55,12 @@ def decode_key_file(file: IO[bytes]) -> str:
 
 def read_key(text: str) -> str | None:
     """The key on the first line that is neither empty nor a comment. Raises ValueError if that is no key."""
-    lines = (line.strip(_PADDING) for line in text.splitlines())
-    line = next((line for line in lines if line and not line.startswith("#")), None)
-    if line is None:
-        return None
-    if not (found := _KEY_LINE.fullmatch(line)):
+    lines = (line.strip() for line in text.translate(_ZERO_WIDTH).splitlines())
+    line = next((line for line in lines if line and not line.startswith("#")), "")
+    key = _LEAD.sub("", _COMMENT.sub("", line)).strip().strip(_QUOTES)
+    if key and not _KEY.fullmatch(key):
         raise ValueError("a key is one word of printable ASCII")
-    return found[1]
+    return key or None
 
 
 def find_key(name: str, given: Mapping[str, str]) -> str | None:

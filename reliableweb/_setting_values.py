@@ -22,6 +22,7 @@ from ._net.proxies import Endpoint, parse_endpoint
 MAX_SECONDS = 30 * 86400
 _FLAGS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _SEPARATORS = re.compile(r"[\s,;]+")
+_COMMENT = re.compile(r"(?<!\S)#.*")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 
 
@@ -103,7 +104,8 @@ def network(value: Any) -> Block:
 def entries(value: Any) -> list[Any]:
     """A list from a list, from one entry, or from text such as `a, b` or `["a", "b"]`."""
     if isinstance(value, str):
-        text = value.strip()
+        # A comment's words must not become entries: `org` would allow all of .org. A comment alone stays a mistake.
+        text = _COMMENT.sub("", value).strip() or value.strip()[:1]
         if text[:1] + text[-1:] in ("[]", "()"):
             text = text[1:-1]
         return [entry for part in _SEPARATORS.split(text) if (entry := part.strip("\"'"))]

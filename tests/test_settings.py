@@ -49,11 +49,21 @@ def test_keys_are_looked_for_in_order(key_sent, monkeypatch, tmp_path):
         codecs.BOM_UTF8 + b"tvly-1",
         "tvly-1\r\n".encode("utf-16"),
         b'# mine\nexport TAVILY_API_KEY="tvly-1"\n',
-        "tvly-1\u200b\xa0".encode(),
+        "tvly-1\u200b\xa0\u3000".encode(),
+        b"TAVILY_API_KEY=tvly-1  # mine",
+        b"tavily_api_key = 'tvly-1'",
+        b'"TAVILY_API_KEY=tvly-1"',
     ],
 )
 def test_a_key_file_works_as_people_save_it(key_sent, data):
     write_key("~/.config/reliableweb", data)
+    assert key_sent() == "tvly-1"
+
+
+@pytest.mark.parametrize("data", [b"", b"TAVILY_API_KEY=", b'TAVILY_API_KEY=""  # fill in'])
+def test_a_key_file_that_was_never_filled_in_gives_way_to_the_next(key_sent, data):
+    write_key("~/.dsh/secrets", data)
+    write_key("~/.config/reliableweb", b"tvly-1")
     assert key_sent() == "tvly-1"
 
 
@@ -79,7 +89,9 @@ def test_require_keys_makes_an_engine_unusable_without_one(fake_web, make_client
     assert [call.provider for call in fake_web.calls] == ["tavily"]
 
 
-@pytest.mark.parametrize("written", ["tavily,exa", " Tavily; EXA ", '["tavily", "exa"]', "'tavily exa'"])
+@pytest.mark.parametrize(
+    "written", ["tavily,exa", " Tavily; EXA ", '["tavily", "exa"]', "'tavily exa'", "tavily,exa # not brave"]
+)
 def test_the_environment_gives_settings_and_keywords_win(make_client, monkeypatch, caplog, written):
     monkeypatch.setenv("RELIABLEWEB_ENGINES", written)
     monkeypatch.setenv("RELIABLEWEB_READERS", "direct")
@@ -129,6 +141,8 @@ def test_an_unknown_name_is_an_error_as_a_keyword_and_a_warning_in_the_environme
         ({"readers": ["drect"]}, "fetch", InvalidArgument),
         ({"allowed_domains": ["not a domain"]}, "fetch", BlockedURL),
         ({"allowed_domains": [""]}, "fetch", BlockedURL),
+        ({"allowed_domains": "python.org # our org"}, "fetch", BlockedURL),
+        ({"allowed_domains": "# org"}, "fetch", BlockedURL),
         ({"blocked_domains": ["bad.org", 7]}, "fetch", InvalidArgument),
         ({"blocked_domains": "10.0.0.0/8"}, "fetch", InvalidArgument),
         ({"proxy": 8080}, "search", InvalidArgument),
