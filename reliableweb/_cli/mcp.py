@@ -18,7 +18,7 @@ def mcp_command(research: bool) -> None:
     except ImportError as error:
         if (error.name or "").partition(".")[0] != "mcp":
             raise
-        raise click.ClickException("This needs the mcp package: pip install 'reliableweb[mcp]'") from None
+        raise click.ClickException("This needs the mcp package, version 2: pip install 'reliableweb[mcp]'") from None
     # The transport reads on a thread that an exception cannot stop, so Ctrl-C would wait for one more line.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with open_client() as client:

@@ -7,7 +7,7 @@ import threading
 from typing import Any
 
 from mcp import types
-from mcp.server import Server
+from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from .._client import Client
@@ -32,10 +32,12 @@ def _build_server(tools: Toolset) -> Server[Any]:
     # Not anyio's threads: they are few, and the transport reads and writes on them, so hung calls would stop it.
     pool = Pool("mcp")
 
-    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+    async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tools.definitions("mcp")])
 
-    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        _context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         cancel = threading.Event()
         try:
             result = await asyncio.wrap_future(pool.submit(tools.run, params.name, params.arguments, cancel=cancel))
