@@ -8,13 +8,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from math import tanh
 from operator import add
 
 from .elements import Checkpoint
 from .lexicon import Lexicon, NameWeights, text_words
 from .metadata import Metadata
-from .outline import Box
+from .outline import Box, Name
 from .survey import Survey, running_totals
 
 Columns = Iterator[tuple[str, Sequence[float]]]
@@ -24,7 +25,6 @@ _KIND_ORDER = "button form a, figcaption, div, other, li, ul dl, ol td, table, p
 _KINDS = {tag: number for number, tags in enumerate(_KIND_ORDER.split(",")) for tag in tags.split()}
 _ENDING_ORDER = ("…", "", ":：", "!?！？؟", '"”“»’)」）', ".。।۔")
 _ENDINGS = {sign: number for number, signs in enumerate(_ENDING_ORDER, -1) for sign in signs}
-_COMMENTS = re.compile(r"omment|disqus|eview")
 _FORUM = re.compile(r"forum|thread|topic|discuss|question|community")
 _PRICE = re.compile(r"[$€£¥₹]")
 _SUBJECT_WORD = re.compile(r"\w{5,}")
@@ -43,7 +43,8 @@ class Features:
         self._weigh_texts(lexicon, checkpoint)
         blocks = survey.blocks
         self._prose = survey.page.prose + 1
-        self._prose_before = running_totals([block.prose for block in blocks])
+        prose = [block.prose for block in blocks]
+        self._prose_before, self._direct_prose = running_totals(prose), survey.direct_totals(prose)
         self._promise = [
             block.prose * (1 + tanh((name + wording) / 2)) / 2
             for block, name, wording in zip(blocks, self._full_names, self._wordings, strict=True)
@@ -51,7 +52,7 @@ class Features:
         self._direct_promise = survey.direct_totals(self._promise)
         self._core = self._direct_promise.index(max(self._direct_promise))
         self.headline = _find_headline(blocks, self._title)
-        comments = [bool(_COMMENTS.search(f"{group.names[-1][1:]}{group.names[0][1]}")) for group in survey.groups]
+        comments = [_is_comments(group.names) for group in survey.groups]
         self._in_comments = survey.inherit([False, *comments[1:]], add)
 
     def _weigh_names(self, weights: NameWeights) -> None:
@@ -60,7 +61,9 @@ class Features:
         self._names = [sum(map(weigh, block.names)) for block in survey.blocks]
         # The name of something that wraps the whole page ("has-sidebar") says little about what is inside.
         size = survey.page.size
-        self._trusted_names = [name * (1 - g.size / size) ** 0.5 for name, g in zip(self._group_names, survey.groups)]
+        self._trusted_names = [
+            name * (1 - group.size / size) ** 0.5 for name, group in zip(self._group_names, survey.groups, strict=True)
+        ]
         self._path_names = paths = survey.inherit(self._trusted_names, add)
         self._full_names = [paths[home] + name for home, name in zip(survey.homes, self._names, strict=True)]
 
@@ -84,11 +87,7 @@ class Features:
         yield "page_prose", [page.prose / page.size]
         yield "core_promise", [self._direct_promise[self._core]]
         yield "core_share", [self._direct_promise[self._core] / self._prose]
-        in_comments = self._in_comments
-        yield (
-            "page_comments",
-            [sum([b.prose for b, home in zip(blocks, survey.homes) if in_comments[home]]) / self._prose],
-        )
+        yield "page_comments", [sum(compress(self._direct_prose, self._in_comments)) / self._prose]
         yield "page_prices", [len(_PRICE.findall("".join([block.text[:40] for block in blocks]))) / len(blocks)]
         yield "page_is_forum", [len(_FORUM.findall(f"{metadata.base_url} {self._title} {page.names}".lower()))]
         yield "page_is_article", [metadata.is_article]
@@ -108,10 +107,7 @@ class Features:
         yield "group_link_size", [group.linked / (group.links or 1) for group in groups]
         kinds = [(outer, group.names[-1][1]) for outer, group in zip(outers, groups, strict=True)]
         yield "path_repeats", survey.inherit(list(map(Counter(kinds).__getitem__, kinds)), max)
-        yield (
-            "group_direct_prose",
-            [total / self._prose for total in survey.direct_totals([b.prose for b in survey.blocks])],
-        )
+        yield "group_direct_prose", [total / self._prose for total in self._direct_prose]
         most = self._direct_promise[self._core] + 1
         direct = [total / most for total in self._direct_promise]
         yield "group_direct_promise", direct
@@ -135,7 +131,8 @@ class Features:
         tags = [[name[0] for name in group.names] for group in survey.groups]
         in_main = survey.inherit(["main" in names for names in tags], add)
         yield "in_main", in_main if any(in_main) else [0.5] * len(tags)
-        yield "in_article", survey.inherit([share if "article" in t else -1 for t, share in zip(tags, shares)], max)
+        articles = [share if "article" in names else -1 for names, share in zip(tags, shares, strict=True)]
+        yield "in_article", survey.inherit(articles, max)
 
     def of_blocks(self) -> Columns:
         yield from self._block_shapes()
@@ -166,21 +163,27 @@ class Features:
 
     def _block_places(self) -> Columns:
         survey = self._survey
-        blocks, numbers = survey.blocks, range(len(survey.blocks))
+        blocks = survey.blocks
         *before, total = running_totals(self._promise)
         yield "promise_before", [promise / (total + 1) for promise in before]
         if (heading := self.headline) is None:
             yield "after_title", [-1e6] * len(blocks)
         else:
             origin = self._prose_before[heading] + heading
-            yield "after_title", [prose + number - origin for prose, number in zip(self._prose_before, numbers)]
+            yield "after_title", [prose + number - origin for number, prose in enumerate(self._prose_before[:-1])]
         first, last = survey.starts[self._core], survey.ends[self._core] - 1
         yield "after_core", [*range(-first, 0), *[0] * (last - first), *range(len(blocks) - last)]
-        twins = [(b.names[-1][:2], survey.groups[home].names[0][:2]) for b, home in zip(blocks, survey.homes)]
+        kinds = [group.names[0][:2] for group in survey.groups]
+        twins = [(block.names[-1][:2], kinds[home]) for block, home in zip(blocks, survey.homes, strict=True)]
         prose = dict.fromkeys(twins, 0)
         for twin, block in zip(twins, blocks, strict=True):
             prose[twin] += block.prose
         yield "twins_prose", [prose[twin] / self._prose for twin in twins]
+
+
+def _is_comments(names: list[Name]) -> bool:
+    words = f"{names[-1][1]} {names[-1][2]} {names[0][1]}"
+    return "omment" in words or "eview" in words or "disqus" in words
 
 
 def _find_headline(blocks: list[Box], title: str) -> int | None:

@@ -139,9 +139,9 @@ class Line:
     def _escape_brackets(self, start: int) -> None:
         for index in range(start, len(self._parts)):
             part = self._parts[index]
-            if ("[" in part or "]" in part) and not part.startswith(("`", "![")):
-                if "\\" in part or not _PAIRED_BRACKETS.fullmatch(part):
-                    self._parts[index] = _BRACKET.sub(lambda found: "\\" * bool(found[1]) + found[0], part)
+            has_brackets = ("[" in part or "]" in part) and not part.startswith(("`", "!["))
+            if has_brackets and ("\\" in part or not _PAIRED_BRACKETS.fullmatch(part)):
+                self._parts[index] = _BRACKET.sub(lambda found: "\\" * bool(found[1]) + found[0], part)
 
     def _drop_unreadable_emphasis(self) -> None:
         """CommonMark sees no emphasis in `**Note:**text`, and would show the stars."""

@@ -13,6 +13,9 @@ _INVISIBLE = re.compile(
     "\U000e0000-\U000e0fff]+"  # tag characters and the supplementary variation selectors
 )
 _SELECTOR_RUN = re.compile("([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-\ufe0f]+")
+# Chinese and Japanese have no spaces, so a line break in the source of their text stands for none.
+_UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_UNSPACED_WRAP = re.compile(f"\n(?<={_UNSPACED}\n)[ \t]*(?={_UNSPACED})")
 
 
 def visible_text(text: str) -> str:
@@ -25,6 +28,10 @@ def visible_text(text: str) -> str:
 
 def visible_line(text: str) -> str:
     """The visible text, with each run of white space made one space and none at the ends."""
+    if text.isprintable() and "  " not in text and (text.isascii() or not _has_selector(text)):
+        return text.strip()
+    if "\n" in text and not text.isascii():
+        text = _UNSPACED_WRAP.sub("", text)
     line = " ".join(text.split())
     visible = visible_text(line)
     return line if visible is line else " ".join(visible.split())

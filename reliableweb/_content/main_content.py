@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import compress
+
 from .elements import BLOCKS, DROPPED, Checkpoint, Element, erase, squeeze, text_of
 from .features import Features
 from .metadata import Metadata
@@ -23,20 +25,20 @@ _NEXT_TO_NOTHING = 300
 _REAL_TEXT = 1000
 
 
-def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> Element:
-    """Mark the clutter as dropped, and return the element that holds the rest."""
+def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, int]:
+    """Mark the clutter as dropped. Returns the element that holds the rest, and the size of its text outside links."""
     page = outline_content(root, checkpoint)
     if page is None or not page.children:
-        return root
+        return root, 0
     survey = Survey(page, checkpoint)
     model = fitted_model()
     features = Features(survey, metadata, model.lexicon, checkpoint)
     kept = select(survey, model.predict(survey, features, checkpoint), features.headline, checkpoint)
-    return _prune(survey, kept, checkpoint)
+    return _prune(survey, kept, checkpoint), sum([block.size - block.linked for block in compress(survey.blocks, kept)])
 
 
 def outline_content(root: Element, checkpoint: Checkpoint) -> Box | None:
-    """The page's outline. Navigation and footers are dropped unread, unless they are all that there is."""
+    """The page's outline. Navigation, footers and dialogs are dropped unread, unless they are all that there is."""
     for role in root.xpath("descendant::*/@role"):
         checkpoint()
         if role in _LANDMARKS and (element := role.getparent()).tag in ("div", "section"):

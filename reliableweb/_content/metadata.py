@@ -16,10 +16,11 @@ from .invisible import visible_line
 from .links import absolute_url
 
 _DATE_NAMES = (
-    "article:published_time datepublished og:published_time og:article:published_time citation_publication_date"
-    " citation_date dc.date.issued dcterms.issued dc.date dcterms.created dcterms.date pubdate publishdate"
-    " publish-date publish_date date"
-).split()
+    *("article:published_time", "datepublished", "og:published_time", "og:article:published_time"),
+    *("citation_publication_date", "citation_date"),
+    *("dc.date.issued", "dcterms.issued", "dc.date", "dcterms.created", "dcterms.date"),
+    *("pubdate", "publishdate", "publish-date", "publish_date", "date"),
+)
 _LONGEST_TEXT = 1000
 _LONGEST_JSON = 200_000
 _MOST_RECORDS = 50

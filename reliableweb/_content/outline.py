@@ -8,7 +8,7 @@ from itertools import islice
 from .elements import BLOCKS, LISTS, PREFORMATTED, Checkpoint, Element, text_of
 from .tables import is_data_table
 
-_SIGNPOSTS = frozenset({"nav", "footer"})
+_SIGNPOSTS = frozenset({"nav", "footer", "header", "aside", "dialog"})
 _SPECIAL = _SIGNPOSTS | PREFORMATTED | {"table", "ul"}
 _JUDGED_WHOLE = LISTS | {"dl", "blockquote"}
 _BUTTON_HOLDERS = frozenset({"div", "form", "section", "article", "main", "body", "header", "figure"})
@@ -16,6 +16,7 @@ _LONGEST_ITEM = 1200
 _SAMPLE_CHARS = 300
 _PROSE_SIZE = 50
 _MOSTLY = 0.9
+_MOST_LINKS_IN_HEADING = 10
 _SHORTEST_MENU, _LONGEST_MENU = 3, 2000
 
 # An element's tag, class and id.
@@ -46,7 +47,7 @@ class Box:
 
 
 def outline(root: Element, checkpoint: Checkpoint, *, skip_signposts: bool) -> tuple[Box | None, list[Element]]:
-    """The box that holds the page's text, if it has any, and the navigation and footers that were skipped."""
+    """The box that holds the page's text, if it has any, and the navigation, footers and the like that were skipped."""
     reader = _Reader(root, checkpoint, skip_signposts)
     return reader.read_block(root, "html", False), reader.skipped
 
@@ -58,8 +59,10 @@ class _Reader:
         self._skip_signposts = skip_signposts
         # An unclosed `nav` swallows the rest of the page.
         self._holds_content: set[Element] = set()
+        self._has_main = False
         for landmark in root.iter("main", "h1"):
             checkpoint()
+            self._has_main |= landmark.tag == "main"
             holder: Element | None = landmark
             while holder is not None and holder not in self._holds_content:
                 self._holds_content.add(holder)
@@ -86,8 +89,14 @@ class _Reader:
     def _is_signpost(self, element: Element) -> bool:
         if element in self._holds_content:
             return False
+        if element.tag == "aside":
+            return self._has_main and next(element.iterancestors("article", "main"), None) is None
+        if element.tag == "header":
+            # A post or a section has a header too, but not one full of links.
+            is_menu = next(islice(element.iter("a"), _MOST_LINKS_IN_HEADING, None), None) is not None
+            return is_menu and next(element.iterancestors("article", "main"), None) is None
         # The footer of an article or a quotation may hold its notes or its source.
-        return element.tag == "nav" or next(element.iterancestors("article", "blockquote", "figure"), None) is None
+        return element.tag != "footer" or next(element.iterancestors("article", "blockquote", "figure"), None) is None
 
     def _read_menu(self, items: Element) -> Box | None:
         """A list of nothing but links, read without a visit to each item."""

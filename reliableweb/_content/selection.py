@@ -79,9 +79,9 @@ def _bare_neighbours(survey: Survey, kept: list[bool], possible: list[bool]) -> 
 def _code_and_tables(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:
     first, last = kept.index(True), len(kept) - kept[::-1].index(True)
     for number, block in enumerate(survey.blocks):
-        if block.tag in PREFORMATTED or block.tag == "table":
-            if possible[number] or (block.tag != "table" and first < number <= last):
-                yield number
+        is_code = block.tag in PREFORMATTED
+        if (is_code and first < number <= last) or ((is_code or block.tag == "table") and possible[number]):
+            yield number
 
 
 def _headings(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:

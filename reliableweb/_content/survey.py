@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
+from operator import sub, truediv
 
 from .elements import Checkpoint
 from .outline import Box
@@ -47,7 +48,7 @@ class Survey:
 
     def means(self, values: Iterable[float]) -> list[float]:
         """For each group, the mean of the values of all the blocks in it."""
-        return [total / (end - start) for total, start, end in zip(self.totals(values), self.starts, self.ends)]
+        return list(map(truediv, self.totals(values), map(sub, self.ends, self.starts)))
 
     def direct_totals(self, values: Iterable[float]) -> list[float]:
         """For each group, the sum of the values of the blocks that lie directly in it."""

@@ -11,7 +11,6 @@ _NOT_IN_DATA = ("table", "pre", "h1", "article", "main")
 _LONGEST_BARE_CELL = 1000
 _MOST_BLOCKS_IN_BARE_CELL = 5
 _MAX_COLUMNS = 100
-_LONGEST_REPEATED_CELL = 80
 _NUMBER = re.compile(r"\s*(\d{1,9})")
 
 

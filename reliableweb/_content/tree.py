@@ -22,6 +22,8 @@ class Tree:
 
     root: Element
     truncated: bool = False
+    # Bytes of text outside links in the main content, once that has been chosen.
+    content_size: int = 0
 
 
 def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
