@@ -1,19 +1,21 @@
+from itertools import product
+
 import pytest
 from wall_pages import CHALLENGES, HONEST, SCRIPT, SHELLS, page
 
-import reliableweb
+from reliableweb._content import parse, to_document
 from reliableweb._fetch.walls import find_wall
 from reliableweb._models import Document, Outcome
 
 
 def verdicts(html, status=200, headers=None):
     """The verdicts under each way of extracting, which should all be one."""
-    documents = [
-        reliableweb.extract(html, "https://example.org/", main_content=main, include_links=links)
-        for main in (True, False)
-        for links in (True, False)
-    ]
-    return {find_wall(document, html, status, headers or {}) for document in documents}
+    found = set()
+    for main, links in product((True, False), repeat=2):
+        tree = parse(html)
+        document = to_document(tree, "https://example.org/", main_content=main, include_links=links)
+        found.add(find_wall(document, html, status, headers or {}, tree.content_size))
+    return found
 
 
 @pytest.mark.parametrize("status", [200, 403, 503])

@@ -52,14 +52,15 @@ class Converter:
 
     def from_download(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
         """The page, or the URL to which it forwards by a meta refresh."""
-        is_success, html = 200 <= download.status < 300, None
+        is_success, html, content_size = 200 <= download.status < 300, None, 0
         if download.kind == "html":
             html = decode(download.body, download.content_type)
             deadline.check()
-            tree = parse(html)
+            tree = parse(html, deadline.check)
             if is_success and (target := refresh_target(tree)):
                 return target
             document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
+            content_size = tree.content_size
         elif download.kind == "text":
             document = Document(markdown=visible_text(decode(download.body, download.content_type, html=False)))
         elif not is_success:
@@ -69,7 +70,7 @@ class Converter:
         else:
             declared = safe_detail(download.content_type.partition(";")[0][:80]) or "no type"
             raise UnsupportedContentType(f"the page is not HTML, text or PDF (served as {declared})")
-        outcome = _judge(download, document, html)
+        outcome = _judge(download, document, html, content_size)
         page = Page(
             **vars(self._cut(document, download.truncated)),
             url=str(download.url),
@@ -125,9 +126,10 @@ class Converter:
         return document
 
 
-def _judge(download: Download, document: Document, html: str | None) -> Outcome:
-    status = download.status
-    wall = find_wall(document, html, status, download.headers) if html is not None and status not in _GONE else None
+def _judge(download: Download, document: Document, html: str | None, content_size: int) -> Outcome:
+    status, wall = download.status, None
+    if html is not None and status not in _GONE:
+        wall = find_wall(document, html, status, download.headers, content_size)
     if wall is Outcome.CHALLENGE:
         return wall
     if not 200 <= status < 300:

@@ -113,7 +113,7 @@ def outline_markdown(markdown: str, title: str | None) -> Outline | None:
     outline.lines[Zone.TITLE].append(_tidy(title or ""))
     prose = 0
     for line in filter(None, markdown[:_MAX_MARKDOWN].split("\n")):
-        unlinked, links = _MARKDOWN_LINK.subn("", line)
+        unlinked, links = _MARKDOWN_LINK.subn("", line) if "](" in line else (line, 0)
         text = _MARKDOWN_LINK.sub(lambda link: "" if link[1] else link[2], line) if links else line
         prose += _prose_size(text)
         if prose >= PLENTY:

@@ -9,7 +9,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
-SENTENCE_END = _any_of(r"[^\W\d][.!?] |\w[.!?]$|[。！？।]")
+SENTENCE_END = re.compile(r"[.!?。！？।](?:(?<=[^\W\d][.!?]) |(?<=\w[.!?])$|(?<![.!?]))")
 
 # What a bot check says to its visitor.
 DEMAND = _any_of(

@@ -21,16 +21,25 @@ _FEW_WORDS = 300
 _FEW_LINKS = 12
 _LONG_NOTICE = 400
 _MAX_MARKUP = 200_000
+# In UTF-8 bytes. With menus and footers gone any text counts: a shop has much of it, and little prose.
+_RICH_CONTENT = 1500
 
 _TITLE_PARTS = re.compile(r" [|–—·-] |[|｜_]")
 _CLAUSE_END = re.compile(r"[.!?:,;…] |[。！？，：]")
 _QUOTED = re.compile(r"[\"“„«「‘][^\"“”„«»「」‘]{1,120}[\"“”»」]")
 
 
-def find_wall(document: Document, html: str | None, status: int, headers: Mapping[str, str]) -> Outcome | None:
-    """`CHALLENGE`, `SHELL`, or None for a real page. `html` is None for a reader's markdown."""
+def find_wall(
+    document: Document, html: str | None, status: int, headers: Mapping[str, str], content_size: int = 0
+) -> Outcome | None:
+    """`CHALLENGE`, `SHELL`, or None for a real page.
+
+    `html` is None for a reader's markdown. `content_size` is the unlinked text of the main content, where known.
+    """
     if any(headers.get(name, "").lower() in ("challenge", "captcha") for name in _VERDICT_HEADERS):
         return Outcome.CHALLENGE
+    if content_size >= _RICH_CONTENT:
+        return None
     page = outline_markdown(document.markdown, document.title)
     # Where there is markup, the markdown only spares rich pages a parse: extraction settings must not sway the verdict.
     if page is not None and html is not None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from labelled_pages import labelled_pages
 from w3lib.encoding import html_to_unicode
 
-import reliableweb
+from reliableweb._content import parse, to_document
 from reliableweb._fetch.credentials import looks_like_credential
 from reliableweb._fetch.walls import find_wall
 
@@ -31,10 +31,11 @@ def judge(folder, label, way):
     html = html_to_unicode(None, (folder / label["file"]).read_bytes())[1]
     is_whole = way in ("whole page with links", "markdown alone")
     url = label["url"] or "https://example.org/"
-    document = reliableweb.extract(html, url, main_content=not is_whole, include_links=is_whole)
+    tree = parse(html)
+    document = to_document(tree, url, main_content=not is_whole, include_links=is_whole)
     if way == "as served":
-        return find_wall(document, html, label["status"] or 200, label["headers"] or {})
-    return find_wall(document, None if way == "markdown alone" else html, 200, {})
+        return find_wall(document, html, label["status"] or 200, label["headers"] or {}, tree.content_size)
+    return find_wall(document, None if way == "markdown alone" else html, 200, {}, tree.content_size)
 
 
 def report_real_pages(corpus):
@@ -44,9 +45,10 @@ def report_real_pages(corpus):
         if "text" in label and len(label["text"]) < 500:
             continue
         html = html_to_unicode(None, data)[1]
-        document = reliableweb.extract(html, label["url"] or "https://example.org/")
+        tree = parse(html)
+        document = to_document(tree, label["url"] or "", main_content=True, include_links=False)
         started = time.process_time()
-        verdict = find_wall(document, html, 200, {})
+        verdict = find_wall(document, html, 200, {}, tree.content_size)
         seconds.append(time.process_time() - started)
         alarms += [f"{verdict} {label['set']} {label['id']} {label['url']}"] if verdict else []
     report_share("real pages taken for walls", alarms, len(seconds))
