@@ -11,6 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 import requests
+import urllib3
 from engines import eventually
 from pdfs import make_pdf
 from servers import ARTICLE
@@ -85,6 +86,11 @@ def test_the_budget_covers_every_step(get, stalled):
         get(stalled, fetch_budget=0.2)
 
 
+def test_a_host_that_no_reader_may_see_gets_the_whole_budget_to_connect(make_client, stalled):
+    with pytest.raises(FetchTimeout, match=r"after 0\.3 s"):
+        make_client(allow_private_network=True).fetch(stalled, budget=0.3)
+
+
 def test_cancel_aborts_every_step(local, stalled):
     cancel = threading.Event()
     threading.Timer(0.1, cancel.set).start()
@@ -125,12 +131,16 @@ def test_a_kept_connection_that_the_server_drops_is_replaced(local, server):
         CHUNKED + b"5\r\nfirst\r\n",
         GZIPPED + gzip.compress(os.urandom(3000).hex().encode())[:1500],
         GZIPPED + b"this is no gzip",
+        GZIPPED + gzip.compress(b"first") + gzip.compress(os.urandom(3000).hex().encode())[:1500],
+        b"HTTP/1.1 200",
+        OK,
+        OK + b"Content-Le",
         b"SSH-2.0-OpenSSH\r\n",
         b"",
         OK + b"Content-Encoding: br\r\n\r\nxx",
         OK + b"Content-Encoding: gzip, gzip\r\n\r\n" + gzip.compress(gzip.compress(b"x")),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_a_broken_reply_never_passes_as_whole(get, server, reply):
     with pytest.raises(ProviderError):
@@ -146,8 +156,11 @@ def test_a_broken_reply_never_passes_as_whole(get, server, reply):
         OK + b"Content-Encoding: deflate\r\n\r\n" + zlib.compress(b"whole"),
         OK + b"Content-Encoding: deflate\r\n\r\n" + zlib.compress(b"whole")[2:-4],
         OK + b"Content-Encoding: UTF-8\r\n\r\nwhole",
+        GZIPPED + gzip.compress(b"whole") + b"<!-- cached -->",
+        OK + b"No header: x\r\nTransfer-Encoding : chunked\r\n\r\n5\r\nwhole\r\n0\r\n\r\n",
+        b"HTTP/1.1 200 OK\nX-Folded: a\n b\nContent-Type: text/plain; charset\n\nwhole",
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_odd_but_whole_replies_are_read(get, server, reply):
     assert get(server.raw("/", reply)) == "whole"
@@ -156,6 +169,23 @@ def test_odd_but_whole_replies_are_read(get, server, reply):
 def test_endless_framing_is_counted_against_the_cap(get, server):
     with pytest.raises(TooLarge):
         get(server.raw("/", GZIPPED + GZIP_START, EMPTY_BLOCK * 10_000, pause=0), fetch_max_bytes=1000)
+
+
+def test_headers_are_capped(get, server):
+    with pytest.raises(TooLarge, match="headers"):
+        get(server.raw("/", OK + (b"Set-Cookie: a=b" + b";a" * 30_000 + b"\r\n") * 3 + b"\r\n"))
+
+
+@pytest.mark.parametrize("then", [b"", b" "], ids=["breaks off", "drips"])
+def test_an_error_status_stands_whatever_becomes_of_its_body(local, server, then):
+    page = local().fetch(server.raw("/", b"HTTP/1.1 404 No\r\nContent-Length: 99999\r\n\r\nNot here", then), budget=3)
+    assert (page.status, page.markdown.strip(), page.truncated) == (404, "Not here", True)
+
+
+def test_of_a_bomb_of_markup_only_a_little_is_parsed(local, server):
+    url = server.page("/", gzip.compress(b"<p>a</p>" * 1_000_000), headers={"Content-Encoding": "gzip"})
+    page = local(max_html_chars=4_000_000).fetch(url)
+    assert page.truncated and 0 < page.html.count("<p>") < 10_000
 
 
 @pytest.mark.parametrize("status", [200, 302])
@@ -194,10 +224,11 @@ def test_a_pdf_is_read_whatever_it_is_called_under_a_cap_of_its_own(local, serve
         local(fetch_max_pdf_bytes=100).fetch(url)
 
 
-def test_an_image_is_refused_without_being_downloaded(local, server):
-    head = b"HTTP/1.1 200 OK\r\nContent-Type: image/png\r\n\r\n\x89PNG\r\n\x1a\n"
+@pytest.mark.parametrize("start", [b"", b"\x89PNG\r\n\x1a\n" + bytes(2000)], ids=["slow", "endless"])
+def test_an_image_is_refused_without_being_downloaded(local, server, start):
+    head = b"HTTP/1.1 200 OK\r\nContent-Type: image/png\r\n\r\n"
     with ends_with(UnsupportedContentType):
-        local().fetch(server.raw("/", head + bytes(2000), b"\0"))
+        local().fetch(server.raw("/", head + start, b"\0"))
 
 
 def test_a_reply_of_a_service_is_capped_too(make_client, server):
@@ -223,9 +254,14 @@ def test_nothing_leaks_threads_or_sockets(local, server, dns):
 
 def test_a_session_caps_streamed_bodies_and_timeout_shortens_its_deadline(local, server):
     session, url = local(fetch_max_bytes=5000).safe_session(), server.page("/", "x" * 6000)
-    for read in (lambda reply: list(reply.iter_content(100)), lambda reply: reply.raw.read()):
+    for read in (
+        lambda reply: list(reply.iter_content(100)),
+        lambda reply: reply.raw.read(),
+        lambda reply: [*reply.raw],
+    ):
         with pytest.raises(TooLarge) as caught:
             read(session.get(url, stream=True))
         assert isinstance(caught.value, requests.RequestException) and isinstance(caught.value, WebError)
-    with ends_with(requests.Timeout):
-        session.get(server.raw("/drip", *DRIPS["body"]), timeout=0.2)
+    for timeout in (0.2, (0.1, 0.1), urllib3.Timeout(connect=0.1, read=0.1)):
+        with ends_with(requests.Timeout):
+            session.get(server.raw("/drip", *DRIPS["body"]), timeout=timeout)

@@ -21,6 +21,14 @@ CREDENTIALS = """
 /a?Expires=1&Key-Pair-Id=K2JC
 /callback?code=4/0AX4XfWh8kq2&state=1
 /login?code=482913
+/callback?code=abc123
+/a?token_hash=abc
+/a?secretkey=abc
+/a?apikey_v2=abc
+/a?share=EaBcD123xYz
+/reset/48291305718264930571
+/raw/9f86d081884c7d659a2feaa0c55ad015
+/blob/123e4567-e89b-42d3-a456-426614174000
 /a;jsessionid=1A53
 /a?PHPSESSID=abc
 /a?sid=9f86d081884c
@@ -64,6 +72,8 @@ ORDINARY = """
 /ada/tides/commit/da39a3ee5e6b4b0d3255bfef95601890afd80709
 /ada/tides/blob/da39a3ee5e6b4b0d3255bfef95601890afd80709/README.md#L10
 /ada/tides/da39a3ee5e6b4b0d3255bfef95601890afd80709/README.md
+/ada/auth/commit/da39a3ee5e6b.patch
+/a?tokenizer=bpe&zip_code=123456&share=facebook
 /ada/status/1790000000000000001
 /watch?v=aB3dE5gH7jK
 /dp/B08N5WRWNW

@@ -71,6 +71,20 @@ def test_a_host_that_never_connects_leaves_most_of_the_budget_to_the_readers(web
     monkeypatch.setattr(Network.stand_in, "connect", connect)
     page = make_client().fetch(URL, budget=2)
     assert page.ok and "cannot connect" in page.attempts[0].detail
+    web.fail(how="rate_limit")
+    with pytest.raises(FetchTimeout, match="cannot connect"):
+        make_client().fetch(URL, budget=2)
+
+
+@pytest.mark.parametrize(
+    ("location", "wanted"), [("/check?next=%2Fpage", URL), ("/moved", "https://example.org/moved")]
+)
+def test_readers_are_asked_for_the_page_and_not_for_the_gate_before_it(web, make_client, location, wanted):
+    web.add_page(URL, "", 302, {"Location": location})
+    web.add_page(f"https://example.org{location}", CHALLENGE, 403)
+    web.add_rendering(wanted, RENDERED)
+    page = make_client().fetch(URL)
+    assert page.ok and page.url == wanted
 
 
 @pytest.mark.parametrize("rendering", ["", "# Just a moment...\n\nEnable JavaScript and cookies to continue", None])
@@ -176,6 +190,23 @@ def test_pages_are_cached_unless_they_forbid_it(web, make_client, cache_control,
     client = make_client()
     assert [client.fetch(URL).cached for _ in range(2)] == [False, cached]
     assert not client.fetch(URL, main_content=False).cached
+
+
+@pytest.mark.parametrize(("body", "cached"), [(CHALLENGE, True), (SHELL, False)], ids=["challenge", "shell"])
+def test_no_store_holds_for_a_readers_copy_only_if_the_page_itself_said_it(web, make_client, body, cached):
+    web.add_page(URL, body, headers={"Cache-Control": "no-store"})
+    client = make_client()
+    assert client.fetch(URL).ok and client.fetch(URL).cached == cached
+
+
+def test_robots_txt_is_read_where_only_a_part_of_the_site_is_allowed(web, make_client):
+    web.add_page("https://example.org/robots.txt", b"User-agent: *\nDisallow: /page/secret")
+    web.add_page(URL, ARTICLE)
+    client = make_client(respect_robots=True, allowed_domains="example.org/page")
+    assert client.fetch(URL).ok
+    for path, setting in (("page/secret", "respect_robots"), ("robots.txt", "allowed_domains")):
+        with pytest.raises(BlockedURL, match=setting):
+            client.fetch(f"https://example.org/{path}")
 
 
 def test_clients_of_different_policy_never_share_a_page(make_client, server, tmp_path):

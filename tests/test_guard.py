@@ -137,6 +137,7 @@ def test_embedded_credentials_are_refused_and_not_repeated(web, server):
         ("  HTTP://Example.ORG:{}/a \n", "example.org", "/a"),
         ("<http://example.org:{}/x/../a>", "example.org", "/a"),
         ("http://bücher.example.org:{}/a?q=é b#part", "xn--bcher-kva.example.org", "/a?q=%C3%A9%20b"),
+        ("http://i❤.example.org:{}/a", "xn--i-7iq.example.org", "/a"),
         ("http://my_site.example.org.:{}/a?p=100%&q=%2F", "my_site.example.org", "/a?p=100%25&q=%2F"),
     ],
 )
@@ -218,6 +219,22 @@ def test_domain_lists_hold_on_every_hop(fake_web, make_client, lists):
             client.fetch(url)
     assert not [call for call in fake_web.calls if "bad.org" in call.subject]
     assert len(client.search("the services are exempt")) > 0
+
+
+@pytest.mark.parametrize("path", ["/docs/..%2Fadmin", "/docs/..;/admin", "/docs/..%5Cadmin", "/admin/..%2Fdocs/a"])
+@pytest.mark.parametrize("lists", [{"allowed_domains": "127.0.0.1/docs"}, {"blocked_domains": "127.0.0.1/admin"}])
+def test_a_path_that_servers_read_in_two_ways_must_pass_in_both(make_client, server, lists, path):
+    client = make_client(allow_private_network=True, **lists)
+    assert client.fetch(server.page("/docs/a;v=1")).ok
+    with pytest.raises(BlockedURL):
+        client.fetch(server.url + path)
+
+
+def test_an_allowed_domain_with_a_port_opens_no_other_port(make_client, server):
+    client = make_client(allow_private_network=True, allowed_domains=server.url)
+    assert client.fetch(server.page("/")).ok
+    with Server() as other, pytest.raises(BlockedURL):
+        client.fetch(other.page("/"))
 
 
 def test_a_fetched_url_does_not_inherit_the_exemption_of_the_operators_endpoint(make_client, server):

@@ -1,6 +1,9 @@
 """`safe_session` is an ordinary session that cannot be turned inward."""
 
+import gzip
+import io
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
@@ -51,6 +54,8 @@ def test_its_errors_are_of_both_kinds(session, server):
     assert code_of(session.get, server.redirect("/loop", "/loop")) == "WEB_REDIRECT_BLOCKED"
     assert code_of(session.get, "http://127.0.0.1:1/") == "WEB_PROVIDER_ERROR"
     assert code_of(session.get, server.url, headers={"X-Key": "secret\n"}) == "WEB_INVALID_ARGUMENT"
+    assert code_of(session.get, server.url, timeout="3") == "WEB_INVALID_ARGUMENT"
+    assert code_of(session.post, server.url, json=float("nan")) == "WEB_INVALID_ARGUMENT"
 
 
 def test_a_bad_location_matters_only_if_it_is_followed(session, server):
@@ -61,3 +66,41 @@ def test_a_post_is_never_sent_twice(session, server):
     session.get(server.page("/"))
     assert code_of(session.post, server.raw("/hook", b""), data="once") == "WEB_PROVIDER_ERROR"
     assert len(server.asked("/hook")) == 1
+
+
+def test_an_error_of_the_callers_own_hook_stays_as_it_is(session, server):
+    with pytest.raises(requests.JSONDecodeError):
+        session.get(server.page("/"), hooks={"response": lambda reply, **_: reply.json()})
+
+
+def test_the_raw_body_is_a_file_that_decodes_on_request(session, server):
+    url = server.page("/", gzip.compress(b"one\ntwo\n"), headers={"Content-Encoding": "gzip"})
+    assert gzip.decompress(session.get(url, stream=True).raw.read()) == b"one\ntwo\n"
+    with session.get(url, stream=True).raw as raw:
+        raw.decode_content = True
+        assert list(io.TextIOWrapper(raw, "ascii")) == ["one\n", "two\n"]
+
+
+def test_no_single_read_inflates_a_bomb(session, server):
+    url = server.page("/", gzip.compress(bytes(5_000_000)), headers={"Content-Encoding": "gzip"})
+    with session.get(url, stream=True) as reply:
+        assert 0 < len(reply.raw.read1(decode_content=True)) < 100_000
+
+
+def test_a_redirect_does_not_get_the_larger_cap_of_a_pdf(make_client, server):
+    session = make_client(allow_private_network=True, fetch_max_bytes=100).safe_session()
+    pdf = {"Content-Type": "application/pdf", "Location": "/file"}
+    assert len(session.get(server.page("/file", bytes(200), 200, pdf)).content) == 200
+    assert code_of(session.get, server.page("/", bytes(200), 302, pdf)) == "WEB_FETCH_TOO_LARGE"
+
+
+def test_it_asks_only_for_codings_that_it_reads(session, server):
+    session.get(server.page("/"), headers={"Accept-Encoding": "gzip, deflate, br, zstd"})
+    assert server.seen[0].headers["Accept-Encoding"] == "gzip, deflate"
+
+
+def test_threads_can_share_it(session, server):
+    url = server.route("/", lambda handler: handler.reply(handler.body))
+    with ThreadPoolExecutor(4) as pool:
+        texts = list(pool.map(lambda number: session.post(url, data=str(number)).text, range(40)))
+    assert texts == [str(number) for number in range(40)]

@@ -1,5 +1,6 @@
 """Certificates and proxies, with real TLS and a real tinyproxy."""
 
+import os
 import shutil
 import socket
 import ssl
@@ -8,6 +9,7 @@ import threading
 from contextlib import suppress
 
 import pytest
+import requests
 import trustme
 from engines import eventually
 from servers import Server
@@ -82,8 +84,9 @@ def test_tls_is_always_verified(local, site, bundle, dns):
         local().fetch(site.page("/"))
     with pytest.raises(ProviderError, match="certificate"):
         local(ca_bundle=bundle).fetch(f"https://other.example.org:{site.port}/")
-    with pytest.raises(ProviderError, match="certificate"):
+    with pytest.raises(ProviderError, match="certificate") as caught:
         local().safe_session().get(site.url, verify=False)
+    assert isinstance(caught.value, requests.exceptions.SSLError)
     assert site.seen == []
 
 
@@ -150,9 +153,24 @@ def test_an_https_proxy_carries_tls_inside_its_own(local, site, bundle, tls, tin
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=terminate_tls, args=(listener,), daemon=True).start()
         client = local(ca_bundle=bundle, proxy=f"https://localhost:{listener.getsockname()[1]}")
-        assert client.fetch(site.page("/a"), budget=1.5).ok
+        assert client.fetch(site.page("/a")).ok
         with pytest.raises(FetchTimeout, match=r"0\.3 s"):
             client.fetch(site.hang("/b"), budget=0.3)
+
+
+def test_a_name_that_only_the_proxy_could_resolve_is_reported_with_the_way_out(local):
+    with pytest.raises(ProviderError, match=r"cannot resolve.*trust_proxy"):
+        local(proxy="http://127.0.0.1:1").fetch("https://nowhere.example.org/")
+
+
+def test_choosing_a_proxy_never_writes_to_the_environment_that_threads_share(local, server, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "http://127.0.0.1:1")
+    monkeypatch.setenv("NO_PROXY", "*")
+    written = []
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "putenv", lambda name, _: written.append(name))
+        assert local().fetch(server.page("/")).ok
+    assert written == []
 
 
 def test_no_proxy_is_honoured(local, server, monkeypatch):

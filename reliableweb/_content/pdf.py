@@ -105,6 +105,7 @@ class _Text:
             drop_heavy_drawings(page)
             pieces = [page.extract_text(visitor_operand_before=self.poll, visitor_text=collect)]
         finally:
+            page.pop("/Contents", None)  # or the reader would keep every page's parsed commands
             # A page that was interrupted or broke off keeps what it had given.
             self.pages.append(_tidy("".join(pieces)))
             self._room -= len(self.pages[-1])

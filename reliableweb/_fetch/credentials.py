@@ -19,11 +19,14 @@ _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SECRET_NAME = re.compile(
     r"(?:\b(?:key|sig|auth|pass|pw|otp|hdnts|hdnea)|token|secret|signature|password|passwd|passcode|pwd|jwt|hmac"
     r"|credentials?|authorization|bearer|sess(?:ion)? ?id|saml ?(?:response|art)|key pair id|access ?key ?id"
-    r"|(?:api|app|auth|access|private|license|session|resource|share|rl)key|(?:auth|access|oob|reset) ?code)$"
+    r"|(?:api|app|auth|access|private|secret|license|session|resource|share|rl)key|(?:auth|access|oob|reset) ?code"
+    r"|tempauth)(?: ?(?:id|hash|value)| v)?$"
 )
 # These hold plain values as often as secret ones: `code=en`, `session=2024`.
-_DOUBTFUL_NAME = re.compile(r"\b(?:code|sid|session|ticket|hash|sign|nonce|invite|invitation|reset|verifier|tk)$")
-_ONE_TIME_NAME = re.compile(r"(?:(?:verif|confirm|activat|login|security)\w* )?code|ticket")
+_DOUBTFUL_NAME = re.compile(
+    r"\b(?:code|sid|session|ticket|hash|sign|signed|nonce|invite|invitation|reset|share|magic|verifier|tk)$"
+)
+_ONE_TIME_NAME = re.compile(r"(?:(?:verif|confirm|activat|login|security)\w* )?code|ticket|session")
 _HARMLESS_NAME = re.compile(
     r"utm .*|\w*clid|srsltid|[gw]braid|ga|gl|mkt tok|hsenc|igsh(?:id)?|ved|ei|spm|ref|list|c hash|sha|commit|cursor"
     r"|(?:sort|order|group|page|next page|continuation) (?:key|token)"
@@ -33,6 +36,7 @@ _SECRET_PLACE = re.compile(
     re.IGNORECASE,
 )
 _REVISION_PLACE = re.compile(r"commits?|blob|tree|raw|blame|compare|archive|src|rev|revision|changeset|\+")
+_REVISION = re.compile(r"(?:[0-9a-f]{7,16}|[0-9a-f]{40}|[0-9a-f]{64})(?:\..*)?")
 
 _JWT = re.compile(r"\beyJ[\w-]{8,400}\.[\w-]{8}")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -65,7 +69,7 @@ def _is_secret_segment(segment: str, before: list[str]) -> bool:
     name, _, value = segment.partition("=")
     if value and _SECRET_NAME.search(_words_of(name)):
         return True
-    if any(map(_REVISION_PLACE.fullmatch, before)) and all(map(_HEX.fullmatch, _RUN.findall(segment)[:1])):
+    if any(map(_REVISION_PLACE.fullmatch, before)) and _REVISION.fullmatch(segment):
         return False
     if any(len(place) < 30 and _SECRET_PLACE.search(place) for place in before) and _is_opaque(segment):
         return True
@@ -88,7 +92,7 @@ def _is_secret_parameter(parameter: str, nesting: int) -> bool:
 
 
 def _is_one_time_code(words: str, value: str) -> bool:
-    return value.isdigit() and len(value) >= 6 and bool(_ONE_TIME_NAME.fullmatch(words))
+    return len(value) >= 6 and any(map(str.isdigit, value)) and bool(_ONE_TIME_NAME.fullmatch(words))
 
 
 def _nests_secret(value: str, nesting: int) -> bool:
@@ -103,7 +107,9 @@ def _words_of(name: str) -> str:
 def _is_opaque(text: str) -> bool:
     """A lower bar, for a place where a secret is expected."""
     return any(
-        len(run) >= _SHORT and not run.isdigit() and (_is_hex_number(run) or _is_odd(run) or _is_mixed_code(text))
+        len(run) >= _LONG
+        if run.isdigit()
+        else len(run) >= _SHORT and (_is_hex_number(run) or _is_odd(run) or _is_mixed_code(text))
         for run in _RUN.findall(text)
     )
 

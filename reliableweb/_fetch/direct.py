@@ -1,25 +1,24 @@
-"""One guarded GET, with its body read up to the cap that suits its kind."""
+"""One guarded GET."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar, get_cookie_header
 
-from .._content.media import kind_of
 from .._errors import WebError
 from .._models import Kind
+from .._net.connection import Patience
 from .._net.deadline import Deadline
 from .._net.stream import Limits
-from .._net.transport import Transport, body_chunks, prepare, too_large
+from .._net.transport import Transport, prepare
 from .._net.urls import Url, from_header
 from .._settings import Settings
+from .body import Body
 
 _REDIRECTS = (301, 302, 303, 307, 308)
-_SNIFF_BYTES = 1024
 # A redirect's body is read only if it is this short, for the sake of keeping the connection.
 _SHORT_BODY_BYTES = 4096
 _ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,application/pdf;q=0.8,text/plain;q=0.8,*/*;q=0.5"
@@ -51,14 +50,16 @@ class Visit:
         self._cookies: RequestsCookieJar | None = None
         self._hops = 0
 
-    def get(self, url: Url, deadline: Deadline, connect_seconds: float = float("inf")) -> Download:
+    def get(
+        self, url: Url, deadline: Deadline, patience: Patience | None = None, *, listed_as: Url | None = None
+    ) -> Download:
         request = prepare("GET", url._replace(fragment=""), self._headers)
         if self._cookies and (cookie := get_cookie_header(self._cookies, request)):
             request.headers["Cookie"] = cookie
         limits = Limits(deadline, self._settings.fetch_max_bytes)
         self._hops += 1
         with self._transport.open(
-            request, url, limits, redirected=self._hops > 1, connect_seconds=connect_seconds
+            request, url, limits, redirected=self._hops > 1, patience=patience, listed_as=listed_as
         ) as response:
             status, headers = response.status_code, response.headers
             if "Set-Cookie" in headers:
@@ -70,25 +71,6 @@ class Visit:
                     with suppress(WebError):
                         response.raw.drain_conn()
                 return Download(url, status, headers, from_header(response.raw.headers.getlist("Location")[0]))
-            return Download(url, status, headers, None, *self._read(response.raw, url, limits))
-
-    def _read(self, raw: Any, url: Url, limits: Limits) -> tuple[Kind | None, bytes, bool]:
-        declared, chunks, body = raw.length_remaining or 0, body_chunks(raw, url.host), bytearray()
-        for chunk in chunks:
-            body += chunk
-            if len(body) >= _SNIFF_BYTES:
-                break
-        kind = kind_of(raw.headers.get("Content-Type", ""), bytes(body[:_SNIFF_BYTES]))
-        if kind is None:
-            return None, b"", False
-        if kind == "pdf":
-            limits.max_bytes = self._settings.fetch_max_pdf_bytes
-        # The start of a text is worth having; the start of a PDF is not.
-        is_hopeless = kind == "pdf" and declared > limits.max_bytes
-        while not is_hopeless and len(body) <= limits.max_bytes and (more := next(chunks, None)):
-            body += more
-        truncated = is_hopeless or len(body) > limits.max_bytes
-        if truncated and kind == "pdf":
-            raise too_large(limits.max_bytes, "fetch_max_pdf_bytes")
-        del body[limits.max_bytes :]
-        return kind, bytes(body), truncated
+            body = Body(response.raw, url.host, limits, self._settings.fetch_max_pdf_bytes)
+            kind, truncated = body.read() if 200 <= status < 300 else body.read_what_comes()
+            return Download(url, status, headers, None, kind, body.data() if kind else b"", truncated)

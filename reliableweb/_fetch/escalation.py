@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import unquote
 
 from .._errors import BlockedURL, InvalidURL
 from .._models import Attempt, Outcome, Page
@@ -17,6 +18,14 @@ from .._state.health import read_standings
 from .._state.shared import SharedState
 from .credentials import looks_like_credential
 from .pages import Converter, Shape, Verdict
+
+
+def page_wanted(chain: Sequence[Url]) -> Url:
+    """The last hop, unless it is a gate that names the way back to an earlier one, as `/login?next=/page` does."""
+    last = chain[-1]
+    query = unquote(unquote(last.query))
+    behind = (hop for hop in reversed(chain) if hop.path not in ("/", last.path) and unquote(hop.path) in query)
+    return next(behind, last)
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from .._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects, WebError
 from .._models import Attempt, Outcome, Page
+from .._net.addresses import Address
 from .._net.deadline import Deadline
 from .._net.network import Unresolved
 from .._net.urls import Url, follow
@@ -21,7 +23,7 @@ from .._settings import Settings
 from .._state.cache import Cache
 from .credentials import looks_like_credential
 from .direct import Visit
-from .escalation import Escalation
+from .escalation import Escalation, page_wanted
 from .pages import Shape, Verdict
 from .robots import Robots
 
@@ -42,6 +44,24 @@ class _Job:
     deadline: Deadline
     attempts: list[Attempt] = field(default_factory=list)
     robots_unknown: bool = False
+
+    @property
+    def holds_credential(self) -> bool:
+        return any(looks_like_credential(str(hop)) for hop in self.chain)
+
+
+def _failure(job: _Job, direct: WebError | None) -> WebError:
+    """The error of a fetch that got no page from anyone."""
+    if direct and len(job.attempts) == 1:
+        kind = FetchTimeout if isinstance(direct, FetchTimeout) else ProviderError
+        return kind(str(direct), retryable=direct.retryable)
+    reasons = explain(job.attempts)
+    if not job.deadline.left():
+        return FetchTimeout(f"{job.deadline.overdue()}: {reasons}".removesuffix(": "))
+    if isinstance(direct, FetchTimeout):
+        return FetchTimeout(f"timed out: {reasons}")
+    retryable = direct.retryable if direct else job.attempts[-1].outcome is not Outcome.WITHHELD
+    return ProviderError(reasons, retryable=retryable)
 
 
 @dataclass(frozen=True)
@@ -69,8 +89,7 @@ class Fetcher:
             self.report(job.attempts)
         page = replace(verdict.page, attempts=tuple(job.attempts))
         if page.ok and verdict.may_cache:
-            is_shareable = self.cache.is_shared and not any(looks_like_credential(str(hop)) for hop in job.chain)
-            self.cache.save(key, page, deadline, share=is_shareable)
+            self.cache.save(key, page, deadline, share=self.cache.is_shared and not job.holds_credential)
         return page
 
     def _run(self, job: _Job, may_go_direct: bool) -> Verdict:
@@ -81,17 +100,15 @@ class Fetcher:
             return direct
         try:
             if page := self._try_readers(job, direct):
-                return Verdict(page, Outcome.OK, direct.may_cache if isinstance(direct, Verdict) else True)
+                # The no-store of a refusal or a challenge is about that reply, not about the page behind it.
+                if isinstance(direct, Verdict) and direct.outcome in (Outcome.SHELL, Outcome.EMPTY):
+                    return Verdict(page, Outcome.OK, direct.may_cache)
+                return Verdict(page, Outcome.OK)
         except FetchTimeout:
             pass
         if isinstance(direct, Verdict):
             return direct
-        if isinstance(direct, FetchTimeout) or not job.deadline.left():
-            seconds = job.deadline.seconds if not job.deadline.left() else self.settings.fetch_timeout
-            raise FetchTimeout(f"timed out after {seconds:.3g} s: {explain(job.attempts)}") from direct
-        retryable = direct.retryable if direct else job.attempts[-1].outcome is not Outcome.WITHHELD
-        message = str(direct) if len(job.attempts) == 1 and direct else explain(job.attempts)
-        raise ProviderError(message, retryable=retryable) from direct
+        raise _failure(job, direct) from direct
 
     def _try_direct(self, job: _Job) -> Verdict | WebError:
         """The page, or the failure in transport that a reader might get round. Other errors are raised."""
@@ -119,7 +136,7 @@ class Fetcher:
         while True:
             url = job.chain[-1]
             self._check_robots(job, deadline)
-            download = visit.get(url, deadline, self._connect_seconds(job))
+            download = visit.get(url, deadline, partial(self._connect_seconds, job))
             onward = download.location or self.escalation.converter.from_download(download, job.shape, job.deadline)
             if isinstance(onward, Verdict):
                 return onward
@@ -127,8 +144,9 @@ class Fetcher:
                 raise TooManyRedirects(f"more than {self.settings.fetch_max_redirects} redirects (fetch_max_redirects)")
             job.chain.append(follow(url, onward))
 
-    def _connect_seconds(self, job: _Job) -> float:
-        if not job.readers or looks_like_credential(str(job.chain[-1])):
+    def _connect_seconds(self, job: _Job, addresses: Sequence[Address]) -> float:
+        is_public = self.escalation.guard.is_public_host(job.chain[-1].host, addresses)
+        if not job.readers or not is_public or job.holds_credential:
             return math.inf
         return min(CONNECT_SECONDS, job.deadline.seconds / 3)
 
@@ -158,4 +176,4 @@ class Fetcher:
         if reason:
             job.attempts += [Attempt(reader.name, Outcome.WITHHELD, 0.0, reason) for reader in job.readers]
             return None
-        return self.escalation.race(job.readers, job.chain[-1], job.shape, job.deadline, job.attempts)
+        return self.escalation.race(job.readers, page_wanted(job.chain), job.shape, job.deadline, job.attempts)

@@ -11,11 +11,12 @@ from .._net.deadline import Deadline
 from .._net.urls import Url, follow
 from .._process import loading
 from .._state.memory import Lru
-from .direct import Visit
+from .direct import Download, Visit
 
 if TYPE_CHECKING:
     from protego import Protego
 
+_PATH = "/robots.txt"
 _KEEP_SECONDS = 3600.0
 _MAX_BYTES = 500 * 1024
 _MAX_REDIRECTS = 5
@@ -35,10 +36,15 @@ class Robots:
         with loading:
             from protego import Protego
         visit = self._new_visit()
-        download = visit.get(Url(site.scheme, site.host, site.port, "/robots.txt"), deadline)
+
+        def get(url: Url) -> Download:
+            # An allowed_domains entry with a path would otherwise refuse the site's robots.txt.
+            return visit.get(url, deadline, listed_as=site if url.path == _PATH else None)
+
+        download = get(Url(site.scheme, site.host, site.port, _PATH))
         for _ in range(_MAX_REDIRECTS):
             if download.location:
-                download = visit.get(follow(download.url, download.location), deadline)
+                download = get(follow(download.url, download.location))
         if download.status >= 500 or download.status == 429:
             message = f"the robots.txt of {site.host} answered {download.status}, which disallows all (respect_robots)"
             raise BlockedURL(message, retryable=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import http.client
 import ssl
 import time
 from collections.abc import Callable
@@ -16,13 +15,17 @@ from .._errors import FetchTimeout, ProviderError
 from .addresses import Address
 from .deadline import Deadline
 from .guard import Guard
-from .network import Network
+from .head import Response
+from .network import Network, Unresolved
 from .proxies import Endpoint
 from .stream import Limits, Stream
 from .urls import Url, bracket
 
 # Routers forget an idle connection without a word, and a request on it then hangs.
 MAX_IDLE_SECONDS = 50.0
+
+# How many seconds a host with these addresses gets to connect.
+Patience = Callable[[list[Address]], float]
 
 
 @dataclass
@@ -35,7 +38,7 @@ class Exchange:
     guard: Guard | None
     proxy: Endpoint | None
     proxy_resolves: bool
-    connect_seconds: float = float("inf")
+    patience: Patience | None = None
     on_connect: Callable[[], None] | None = None
     addresses: list[Address] | None = None
     reused: bool = True
@@ -47,7 +50,13 @@ class Exchange:
 
     def screen(self) -> list[Address]:
         if self.addresses is None and not self.proxy_resolves:
-            found = self.network.resolve(self.url.host, self.url.port, self.limits.deadline)
+            try:
+                found = self.network.resolve(self.url.host, self.url.port, self.limits.deadline)
+            except Unresolved as error:
+                if not self.proxy:
+                    raise
+                hint = "if only the proxy can resolve names, see trust_proxy"
+                raise Unresolved(f"{error}; {hint}", retryable=error.retryable) from error
             if self.guard:
                 self.guard.check_answers(self.url.host, found)
             self.addresses = found
@@ -58,21 +67,8 @@ class Exchange:
 current_exchange: ContextVar[Exchange] = ContextVar("reliableweb_exchange")
 
 
-class _Response(http.client.HTTPResponse):
-    def _read_status(self) -> tuple[str, int, str]:
-        # http.client skips only `100 Continue`, and would take `103 Early Hints` for the answer.
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, 100 if 101 < status < 200 else status, reason
-
-    def begin(self) -> None:
-        super().begin()
-        # urllib3 goes on after a malformed header, but would first log the URL in a warning.
-        self.msg.defects.clear()
-        self.msg.set_payload("")
-
-
 class PinnedConnection(urllib3.connection.HTTPConnection):
-    response_class = _Response
+    response_class = Response
     sock: Any
     idle_since = 0.0
 
@@ -92,11 +88,12 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
         addresses = exchange.screen()
         host, deadline = exchange.url.host, exchange.limits.deadline
         where = f"{host} through the proxy" if exchange.proxy else host
+        seconds = exchange.patience(addresses) if exchange.patience else float("inf")
         try:
-            self._open(exchange, addresses, deadline.within(exchange.connect_seconds))
+            self._open(exchange, addresses, deadline.within(seconds))
         except FetchTimeout:
             deadline.check()
-            raise ProviderError(f"cannot connect to {where} within {exchange.connect_seconds:.3g} s") from None
+            raise FetchTimeout(f"cannot connect to {where} within {seconds:.3g} s") from None
         except ssl.SSLCertVerificationError as error:
             message = f"TLS certificate of {where} is not valid: {error.verify_message}"
             raise ProviderError(message, retryable=False) from error
@@ -141,7 +138,7 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
     def _ask_for_tunnel(self, place: str, proxy: Endpoint, by_name: bool) -> None:
         login = f"Proxy-Authorization: {proxy.authorization}\r\n" if proxy.authorization else ""
         self.sock.sendall(f"CONNECT {place} HTTP/1.1\r\nHost: {place}\r\n{login}\r\n".encode())
-        with _Response(self.sock, method="CONNECT") as reply:
+        with Response(self.sock, method="CONNECT") as reply:
             reply.begin()
         if reply.status // 100 != 2:
             forbidden = reply.status in (400, 403, 405, 501) and not by_name

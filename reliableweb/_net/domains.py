@@ -1,27 +1,34 @@
-"""Entries of domain lists: a host with its subdomains, and optionally a path prefix."""
+"""Entries of domain lists: a host with its subdomains, and optionally a port and a path prefix."""
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from .._errors import WebError
-from .urls import Url, bracket, parse_url
+from .urls import DEFAULT_PORTS, Url, bracket, parse_url
 
 _LEAD = re.compile(r"^(?:site:)?(?:https?://)?(?:\*?\.)?", re.I)
-_SLASHES = re.compile(r"/+")
+_SLASHES = re.compile(r"[/\\]+")
+_SEGMENT_PARAMETERS = re.compile(r";[^/]*")
 
 
 class Site(NamedTuple):
     host: str
     path: str = ""
+    port: int | None = None
 
-    def covers(self, url: Url) -> bool:
-        if url.host != self.host and not url.host.endswith(f".{self.host}"):
+    def covers(self, url: Url, *, surely: bool = False) -> bool:
+        """Servers read some paths in different ways. One reading under the entry is enough, unless `surely`."""
+        if (url.host != self.host and not url.host.endswith(f".{self.host}")) or self.port not in (None, url.port):
             return False
-        return not self.path or f"{_comparable(url.path)}/".startswith(f"{self.path}/")
+        if not self.path:
+            return True
+        readings = (_comparable(url.path), _read_leniently(url.path))
+        return (all if surely else any)(f"{path}/".startswith(f"{self.path}/") for path in readings)
 
     def without_www(self) -> Site:
         bare = self.host.removeprefix("www.")
@@ -41,12 +48,17 @@ def parse_site(entry: object) -> Site:
         raise ValueError(f"an entry is no domain: {error}") from None
     if "*" in url.path or (url.path != "/" and url.host.replace(".", "").isdigit() and url.path[1:].isdigit()):
         raise ValueError(f"the entry for {url.host} is a pattern or an address range, not a domain")
-    return Site(url.host, _comparable(url.path))
+    return Site(url.host, _comparable(url.path), None if url.port in DEFAULT_PORTS.values() else url.port)
 
 
-def any_covers(sites: Iterable[Site], url: Url) -> bool:
-    return any(site.covers(url) for site in sites)
+def any_covers(sites: Iterable[Site], url: Url, *, surely: bool = False) -> bool:
+    return any(site.covers(url, surely=surely) for site in sites)
 
 
 def _comparable(path: str) -> str:
     return _SLASHES.sub("/", unquote(path)).lower().rstrip("/")
+
+
+def _read_leniently(path: str) -> str:
+    """To some servers `/a/..%2Fb` and `/a/..;/b` are `/b`."""
+    return posixpath.normpath(_SEGMENT_PARAMETERS.sub("", _comparable(path)))

@@ -33,7 +33,7 @@ class Guard:
         """Refuse what can be judged without a look-up."""
         if any_covers(self.blocked_domains, url):
             raise BlockedURL(f"{url.host} is refused by blocked_domains")
-        if self.allowed_domains is not None and not any_covers(self.allowed_domains, url):
+        if self.allowed_domains is not None and not any_covers(self.allowed_domains, url, surely=True):
             raise BlockedURL(f"{url.host} is not covered by allowed_domains")
         # A proxy that resolves names for us would take `localhost` for itself.
         address = _LOOPBACK if f".{url.host}".endswith(".localhost") else parse_address(url.host)

@@ -45,7 +45,8 @@ class Proxies:
 
     def pick(self, url: Url) -> Endpoint | None:
         scheme = url.scheme if url.scheme in self._environment else "all"
-        if scheme not in self._environment or should_bypass_proxies(url.origin, self._environment.get("no")):
+        # Given a list of exceptions, requests would write it into os.environ for a moment, which threads trip over.
+        if scheme not in self._environment or should_bypass_proxies(url.origin, None):
             return self._chosen
         try:
             return parse_endpoint(self._environment[scheme])

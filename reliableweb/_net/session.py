@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,7 +17,7 @@ from requests.adapters import BaseAdapter
 from .. import _errors
 from .deadline import Deadline
 from .stream import BUFFER_BYTES, Limits
-from .transport import ACCEPT_ENCODING, Transport, body_chunks, too_large
+from .transport import ACCEPT_ENCODING, UNASKED_CODINGS, Transport, body_chunks, too_large
 from .urls import follow, from_header, parse_url
 
 
@@ -31,7 +33,7 @@ class BlockedURL(_errors.BlockedURL, requests.RequestException): ...
 class TooManyRedirects(_errors.TooManyRedirects, requests.TooManyRedirects): ...
 
 
-class FetchTimeout(_errors.FetchTimeout, requests.Timeout): ...
+class FetchTimeout(_errors.FetchTimeout, requests.ReadTimeout): ...
 
 
 class TooLarge(_errors.TooLarge, requests.RequestException): ...
@@ -40,10 +42,18 @@ class TooLarge(_errors.TooLarge, requests.RequestException): ...
 class ProviderError(_errors.ProviderError, requests.ConnectionError): ...
 
 
+class TlsError(ProviderError, requests.exceptions.SSLError): ...
+
+
 _TWINS = {
     twin.code: twin
     for twin in (InvalidArgument, InvalidURL, BlockedURL, TooManyRedirects, FetchTimeout, TooLarge, ProviderError)
 }
+_CALLERS_MISTAKES = (
+    requests.exceptions.InvalidURL,
+    requests.exceptions.InvalidJSONError,
+    requests.exceptions.UnrewindableBodyError,
+)
 
 
 @contextmanager
@@ -52,16 +62,17 @@ def _errors_of_both_kinds() -> Iterator[None]:
     try:
         yield
     except _errors.WebError as error:
-        if isinstance(error, requests.RequestException):
+        if isinstance(error, requests.RequestException) or error.code not in _TWINS:
             raise
-        raise _TWINS[error.code](str(error), retryable=error.retryable) from error
+        twin = TlsError if isinstance(error.__cause__, ssl.SSLError) else _TWINS[error.code]
+        raise twin(str(error), retryable=error.retryable) from error
     except requests.TooManyRedirects as error:
         raise TooManyRedirects(f"{error} See fetch_max_redirects.") from None
     except requests.exceptions.InvalidHeader:
         raise InvalidArgument("a header's name or value holds a line break, leading space or no text") from None
-    except requests.RequestException as error:
-        if isinstance(error, requests.HTTPError):  # from the caller's own response hook
-            raise
+    except requests.JSONDecodeError:  # like the errors not named here, it comes from the caller's own hook
+        raise
+    except _CALLERS_MISTAKES as error:
         raise InvalidArgument(str(error)) from error
 
 
@@ -84,8 +95,8 @@ class _Call:
 _current_call: ContextVar[_Call | None] = ContextVar("reliableweb_session_call", default=None)
 
 
-class _BoundedBody:
-    """Takes the place of `Response.raw`, so that `content`, `iter_content` and `raw.read` are all capped."""
+class _BoundedBody(io.BufferedIOBase):
+    """Takes the place of `Response.raw`, so that every way of reading the body is capped."""
 
     def __init__(self, raw: Any, host: str, max_bytes: int, setting: str) -> None:
         self._raw, self._host, self._max_bytes, self._setting = raw, host, max_bytes, setting
@@ -108,13 +119,28 @@ class _BoundedBody:
                 self.close()
                 raise
 
+    read_chunked = stream
+
+    def read1(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
+        return b"" if amt == 0 else next(self.stream(None if amt == -1 else amt, decode_content), b"")
+
     def read(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
         if amt is None or amt < 0:
             return b"".join(self.stream(decode_content=decode_content))
         data = bytearray()
-        while len(data) < amt and (more := next(self.stream(amt - len(data), decode_content), b"")):
+        while more := self.read1(amt - len(data), decode_content):
             data += more
         return bytes(data)
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return int(self._raw.tell())
+
+    def close(self) -> None:
+        super().close()
+        self._raw.close()
 
 
 class _GuardedAdapter(BaseAdapter):
@@ -130,7 +156,7 @@ class _GuardedAdapter(BaseAdapter):
         response = self._transport().open(request, url, limits, redirected=call.hops > 0, repeatable=repeatable)
         call.hops += 1
         setting = "fetch_max_bytes"
-        if "application/pdf" in response.headers.get("Content-Type", ""):
+        if "application/pdf" in response.headers.get("Content-Type", "") and not response.is_redirect:
             limits.max_bytes, setting = caps.max_pdf_bytes, "fetch_max_pdf_bytes"
         response.raw = _BoundedBody(response.raw, url.host, limits.max_bytes, setting)
         response.request, response.connection = request, self  # type: ignore[assignment]
@@ -161,8 +187,13 @@ class SafeSession(requests.Session):
 
     def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
         with _errors_of_both_kinds():
-            request.url = str(parse_url(str(request.url or "")))
-            return super().prepare_request(request)
+            url = request.url.decode(errors="replace") if isinstance(request.url, bytes) else str(request.url or "")
+            request.url = str(parse_url(url))
+            prepared = super().prepare_request(request)
+        # Headers copied from a browser ask for codings that we would refuse.
+        if any(coding in str(prepared.headers.get("Accept-Encoding")) for coding in UNASKED_CODINGS):
+            prepared.headers["Accept-Encoding"] = ACCEPT_ENCODING
+        return prepared
 
     def get_redirect_target(self, resp: requests.Response) -> str | None:
         if not resp.is_redirect:
@@ -196,6 +227,9 @@ class SafeSession(requests.Session):
 
 def _total(timeout: Any) -> float:
     if isinstance(timeout, urllib3.Timeout):
-        timeout = timeout.total
+        timeout = timeout.total or (timeout.connect_timeout, timeout.read_timeout)
     parts = timeout if isinstance(timeout, tuple) else (timeout,)
-    return sum(float("inf") if part is None else part for part in parts)
+    unlimited = (None, urllib3.Timeout.DEFAULT_TIMEOUT)
+    if not all(part in unlimited or (isinstance(part, int | float) and part > 0) for part in parts):
+        raise InvalidArgument("timeout must be a number of seconds above 0, or a pair of them")
+    return sum(float("inf") if part in unlimited else part for part in parts)

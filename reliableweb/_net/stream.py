@@ -37,8 +37,9 @@ class Limits:
 class Stream:
     """Stands in for the socket under http.client. A socket's own timeout is per read, which a drip outlasts."""
 
-    def __init__(self, sock: Any, limits: Limits) -> None:
+    def __init__(self, sock: Any, limits: Limits, *, is_counted: bool = True) -> None:
         self._sock = sock
+        self._is_counted = is_counted
         self._users = 1
         self._closed = False
         self._below: Stream | None = None
@@ -48,12 +49,12 @@ class Stream:
         """Serve another request."""
         self.limits = limits
         if self._below:
-            self._below.limits = Limits(limits.deadline, 2**62)
+            self._below.limits = limits
 
     def start_tls(self, context: ssl.SSLContext, host: str) -> None:
         if hasattr(self._sock, "do_handshake"):
             # TLS inside an https proxy's TLS: the inner layer reads through a stream of its own.
-            self._below = Stream(self._sock, self.limits)
+            self._below = Stream(self._sock, self.limits, is_counted=False)
             self._sock = SSLTransport(self._below, context, host)  # type: ignore[arg-type]
         else:
             self._sock = context.wrap_socket(self._sock, server_hostname=host, do_handshake_on_connect=False)
@@ -61,7 +62,8 @@ class Stream:
 
     def recv_into(self, buffer: Any) -> int:
         size: int = self._patiently(self._sock.recv_into, buffer)
-        self.limits.count(size)
+        if self._is_counted:
+            self.limits.count(size)
         return size
 
     def recv(self, size: int) -> bytes:

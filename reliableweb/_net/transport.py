@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import http.client
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -11,9 +12,10 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
+from urllib3.response import GzipDecoderState
 
 from .._errors import ProviderError, TooLarge
-from .connection import Exchange, PinnedPool, PinnedTlsPool, current_exchange
+from .connection import Exchange, Patience, PinnedPool, PinnedTlsPool, current_exchange
 from .guard import Guard
 from .network import Network
 from .proxies import Proxies
@@ -22,7 +24,7 @@ from .urls import Url
 
 # Brotli is left out because releases before 1.2 cannot bound their output.
 ACCEPT_ENCODING = "gzip, deflate"
-_UNASKED_CODINGS = {"br", "zstd", "compress"}
+UNASKED_CODINGS = {"br", "zstd", "compress"}
 _BROKEN = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException)
 
 
@@ -45,16 +47,20 @@ class Transport(HTTPAdapter):
         *,
         redirected: bool = False,
         repeatable: bool = True,
-        connect_seconds: float = float("inf"),
+        patience: Patience | None = None,
+        listed_as: Url | None = None,
         on_connect: Callable[[], None] | None = None,
     ) -> requests.Response:
-        """Send a request to `url` and return when its headers have come. The caller closes the response."""
+        """Send a request to `url` and return when its headers have come. The caller closes the response.
+
+        The domain lists judge the path of `listed_as`, for a request that is made on behalf of another page.
+        """
         if self._guard:
-            self._guard.check_url(url)
+            self._guard.check_url(url._replace(path=listed_as.path) if listed_as else url)
         limits.deadline.check()
         proxy = self._proxies.pick(url)
         proxy_resolves = proxy is not None and self._trust_proxy
-        exchange = Exchange(url, limits, self.network, self._guard, proxy, proxy_resolves, connect_seconds, on_connect)
+        exchange = Exchange(url, limits, self.network, self._guard, proxy, proxy_resolves, patience, on_connect)
         if redirected:
             exchange.screen()  # a kept connection would skip the look-up
         if proxy and proxy.authorization and exchange.is_forwarded:
@@ -122,20 +128,27 @@ def body_chunks(raw: Any, host: str, size: int = BUFFER_BYTES, *, decode: bool =
     """The body of a urllib3 response as it arrives. One that breaks off raises."""
     codings = raw.headers.get("Content-Encoding", "").lower().replace("identity", "").replace(",", " ").split()
     # Layers multiply: two can keep the decoder busy for minutes between one read and the next.
-    if decode and (len(codings) > 1 or _UNASKED_CODINGS.intersection(codings)):
+    if decode and (len(codings) > 1 or UNASKED_CODINGS.intersection(codings)):
         raise ProviderError(f"{host} compressed its reply in a way that was not asked for", retryable=False)
     with _breaks_translated(host):
         while chunk := raw.read1(size, decode_content=decode):
             yield chunk
     # Where closing the connection ends the body, only the compressed stream shows a cut, and urllib3 does not look.
-    inflater = getattr(raw._decoder, "_obj", None)
-    if decode and raw.tell() and not getattr(inflater, "eof", True) and not _is_past_first_member(raw._decoder):
+    if decode and raw.tell() and _is_unfinished(raw._decoder):
         raise ProviderError(f"the reply of {host} broke off: its compressed body is incomplete")
 
 
-def _is_past_first_member(decoder: Any) -> bool:
-    """Servers append stray bytes to a whole gzip stream, which urllib3 then takes for the start of another."""
-    return bool(getattr(decoder, "_state", 0))
+def _is_unfinished(decoder: Any) -> bool:
+    inflater, state = getattr(decoder, "_obj", None), getattr(decoder, "_state", None)
+    if inflater is None or inflater.eof or state == GzipDecoderState.SWALLOW_DATA:
+        return False
+    if state == GzipDecoderState.OTHER_MEMBERS:
+        # Servers append a stray byte to a whole stream. It takes a second one for zlib to see that it starts no other.
+        try:
+            inflater.decompress(b"\0")
+        except zlib.error:
+            return False
+    return True
 
 
 def too_large(max_bytes: int, setting: str) -> TooLarge:

@@ -15,6 +15,7 @@ from .addresses import parse_address
 MAX_URL_CHARS = 2048
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
+_MAX_HOST_CHARS = 253
 _PADDING = "\t\n\v\f\r \x85\xa0\u2028\u2029\u200b\u200e\u200f\u202f\u3000\ufeff"
 _WRAPPERS = ("<>", '""', "''", "“”", "``")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
@@ -103,16 +104,19 @@ def parse_host(text: str) -> str:
     """A host in the one spelling that is compared, resolved and sent."""
     host = unquote(text)
     try:
-        if not host.isascii():
+        # Encoding takes quadratic time, and a longer name is refused below.
+        if not host.isascii() and len(host) <= _MAX_HOST_CHARS:
             labels = idna.uts46_remap(host, std3_rules=False).split(".")
-            # Label by label, because IDNA forbids the underscores that real hosts have.
-            host = ".".join(label if label.isascii() else idna.alabel(label).decode() for label in labels)
+            # Not `idna.encode`, which forbids the underscores and symbols that real hosts have.
+            host = ".".join(
+                label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
+            )
     except UnicodeError:
         raise InvalidURL(f"{text[:80]!a} is no valid international host name") from None
     host = host.lower().removesuffix(".")
     if "%" not in host and (address := parse_address(host)):
         return str(address)
-    if len(host) > 253 or not _NAME.fullmatch(host) or _NUMERIC_END.search(host):
+    if len(host) > _MAX_HOST_CHARS or not _NAME.fullmatch(host) or _NUMERIC_END.search(host):
         raise InvalidURL(f"{text[:80]!a} is no valid host name or address")
     return host
 
