@@ -74,7 +74,7 @@ class _Writer(HTML2Text):
             self._plain(element)
         elif text := self._phrases.one_line(element, is_heading=True):
             self._waiting.append(partial(self.handle_tag, str(element.tag), {}, start=True))
-            self._emit(f"{text[:-1]}\\#" if text.rstrip("#").endswith(" ") else text)
+            self._emit(f"{text[:-1]}\\#" if f" {text}".rstrip("#").endswith(" ") else text)
 
     def _rule(self, _: Element) -> None:
         if not self.start and not self._waiting and self.outtextlist[-1] != "* * *":
