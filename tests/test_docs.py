@@ -12,7 +12,8 @@ from reliableweb._settings import NAMES
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"^\.\. code-block:: python\n\n((?:    .*\n|\n)+)", re.M)
-PAGES = ["README.rst", *(f"docs/{name}.rst" for name in ("search", "fetch", "settings", "engines", "troubleshooting"))]
+NAMES_OF_PAGES = ("search", "fetch", "extraction", "settings", "engines", "troubleshooting")
+PAGES = ["README.rst", *(f"docs/{name}.rst" for name in NAMES_OF_PAGES)]
 
 
 @pytest.mark.parametrize("page", PAGES)
