@@ -218,6 +218,7 @@ def test_on_attempt_gets_each_attempt_once_and_cannot_fail_a_call(fake_web, make
 
 
 def test_no_query_or_url_is_logged_above_debug(fake_web, make_client, caplog):
+    caplog.set_level(logging.INFO, "reliableweb.health")  # the command line, run in this process, mutes it
     caplog.set_level(logging.INFO)
     engines = ["exa", "tavily", "parallel", "keenable"]  # so few that each search asks them all
     web = make_client(engines=engines, on_attempt=lambda attempt: {}[attempt.detail], respect_robots=True)

@@ -8,5 +8,5 @@ config = configparser.ConfigParser()
 config.read("setup.cfg")
 extras = config["options.extras_require"]
 lines = [config["options"]["install_requires"], *(extras[name] for name in extras if name not in ("test", "lint"))]
-pins = [requirement.replace(">=", "==") for requirement in " ".join(lines).split()]
+pins = [requirement.replace(">=", "==", 1) for requirement in "\n".join(lines).splitlines() if requirement]
 subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *pins], check=True)
