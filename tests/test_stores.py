@@ -102,11 +102,11 @@ def test_a_django_cache_is_never_filled_until_it_drops_other_keys(django_project
     with override_settings(CACHES=django_project.CACHES | small):
         store, cooldown = CacheStore(alias), store_key("cooldown")
         caches[alias].clear()
-        caches[alias].set("a session", "the project's")
+        caches[alias].set("session", "the project's")
         store.set(cooldown, "1", 600)
         for number in range(60):
             store.set(store_key("cache", number), "x", 600, evictable=True)
-        assert (store.get_many([cooldown]), caches[alias].get("a session")) == (["1"], "the project's")
+        assert (store.get_many([cooldown]), caches[alias].get("session")) == (["1"], "the project's")
 
 
 def test_an_sqlite_file_is_private_and_bounded_in_bytes(tmp_path, monkeypatch):

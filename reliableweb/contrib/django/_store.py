@@ -6,7 +6,7 @@ import json
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.core.cache import BaseCache, caches
@@ -23,6 +23,8 @@ _MARGIN_SECONDS = 5
 # The few keys that workers compete for stay far longer: the database cache does not drop an entry atomically.
 _CONTESTED_MARGIN_SECONDS = 86400
 _MEMCACHED_MAX_CHARS = 1_000_000
+# A database cache on SQLite fails a write at once while another one is under way.
+_PAUSES = (0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0)
 
 
 def _pack(value: str, ttl: float) -> str:
@@ -41,14 +43,31 @@ def _timeout(ttl: float, *, evictable: bool = False) -> int:
     return math.ceil(ttl) + (_MARGIN_SECONDS if evictable else _CONTESTED_MARGIN_SECONDS)
 
 
-def _add(cache: BaseCache, key: str, entry: str, timeout: int) -> bool:
+def _insist(write: Callable[[], bool], has_lost: Callable[[], bool]) -> bool:
     """Some backends answer a fault with false, which would look like a key that stays taken for ever."""
-    for _ in range(3):
-        if cache.add(key, entry, timeout):
+    for pause in _PAUSES:
+        if write():
             return True
-        if cache.has_key(key):
+        if has_lost():
             return False
+        time.sleep(pause)
     raise OSError("the cache takes no writes")
+
+
+def _add(cache: BaseCache, key: str, entry: str, timeout: int) -> bool:
+    return _insist(lambda: cache.add(key, entry, timeout), lambda: cache.has_key(key))
+
+
+def _replace(cache: BaseCache, key: str, held: str, entry: str, timeout: int) -> bool:
+    def has_changed() -> bool:
+        return bool(cache.get(key) != held)
+
+    def write() -> bool:
+        cache.set(key, entry, timeout)
+        return has_changed()
+
+    # Pin it and look again: the backend may have dropped it meanwhile, and let someone else add the key.
+    return _insist(lambda: cache.touch(key, timeout), has_changed) and not has_changed() and _insist(write, has_changed)
 
 
 def _room_in(cache: BaseCache) -> int:
@@ -84,11 +103,7 @@ class CacheStore:
             # The backend still has an entry that is over. Of those who see it, one wins the right to replace it.
             if _unpack(held) is not None or not _add(cache, store_key("heir", key, held), "1", _MARGIN_SECONDS):
                 return False
-            # Pin it and look again: the backend may have dropped it meanwhile, and let someone else add the key.
-            if not cache.touch(key, _timeout(ttl)) or cache.get(key) != held:
-                return False
-            cache.set(key, _pack(value, ttl), _timeout(ttl))
-            return True
+            return _replace(cache, key, held, _pack(value, ttl), _timeout(ttl))
 
     def delete(self, key: str) -> None:
         with self._cache() as cache:
