@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from importlib import import_module
@@ -74,6 +75,7 @@ def test_the_example_runs_on_a_prefork_worker_over_redis(launch, redis_server, u
         with pytest.raises(SoftTimeLimitExceeded):
             app.send_task("reliableweb.search", ["hang"], soft_time_limit=0.3).get(PATIENCE)
         assert app.send_task("reliableweb.search", ["sea stars"]).get(PATIENCE)["results"]
+        gc.collect()  # a result that is freed after Redis has gone holds up some other test
 
 
 @pytest.mark.parametrize("name", ["celery", "django", "flask"])

@@ -60,7 +60,7 @@ def test_research_prints_passages(fake_web, run):
         (["fetch", "http://127.0.0.1/"], 1, "WEB_BLOCKED_URL"),
         (["fetch", "https://example.org/missing"], 1, "404"),
         (["fetch"], 2, "no URL"),
-        (["serch"], 2, "search"),
+        (["serch"], 2, "serch"),
         (["keys", "remove", "exa"], 1, "exa.key"),
     ],
 )

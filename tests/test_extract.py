@@ -97,6 +97,14 @@ def test_the_header_outranks_the_meta_tag(fake_web):
     assert reliableweb.fetch(URL).markdown == "Прилив"
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("kind", ["text/plain", "text/markdown", "text/csv", "application/json", "application/xml"])
+def test_text_passes_through_whatever_it_quotes(fake_web, kind, codec):
+    text = 'Größe,*Maße*\n  1,<meta charset="koi8-r">\n'
+    fake_web.add_page(URL, text.encode(codec), headers={"Content-Type": kind})
+    assert reliableweb.fetch(URL).markdown == text
+
+
 @pytest.mark.parametrize(
     "save",
     [

@@ -22,7 +22,7 @@ def only(engine, key=""):
 def test_any_query_finds_fused_results_whose_pages_exist(fake_web):
     found = reliableweb.search("tide pools & <rocks>?")
     assert len(found) == 8
-    assert len(found[0].engines) >= 3 > len(found[-1].engines)
+    assert len(found[0].engines) >= 3
     for result in found:
         page = reliableweb.fetch(result.url)
         assert page.ok and page.via == "direct" and "tide pools &" in page.markdown

@@ -20,7 +20,7 @@ HUNG_CALLS = 45
 @pytest.fixture
 def talk(server):
     """Runs a coroutine function with a connected client."""
-    from mcp import Client, StdioServerParameters
+    from mcp import Client, StdioServerParameters, stdio_client
 
     settings = {"SEARXNG_URL": server.url, "ENGINES": "searxng", "READERS": "direct", "ALLOW_PRIVATE_NETWORK": "1"}
     # Only cancellation can end a hung call within the test's patience.
@@ -31,7 +31,7 @@ def talk(server):
         command = StdioServerParameters(
             command=sys.executable, args=["-c", PROGRAM, "mcp", *arguments], env=environment
         )
-        async with Client(command, read_timeout_seconds=PATIENCE, **options) as client:
+        async with Client(stdio_client(command), read_timeout_seconds=PATIENCE, **options) as client:
             return await scene(client)
 
     return lambda scene, *arguments, **options: asyncio.run(connect(scene, arguments, options))

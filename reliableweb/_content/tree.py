@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from frostwork import encoding
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding
 
 from .elements import Checkpoint, Element, carry_on
 from .repair import flatten, nested_tags, split_attribute_floods
@@ -27,9 +28,9 @@ class Tree:
 
 
 def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
-    """Text as a browser decodes it: by byte order mark, then header, then (for HTML) meta tag."""
-    # The first charset of a header counts, so the one added here only keeps meta tags from being consulted.
-    return html_to_unicode(content_type if html else f"{content_type}; charset=utf-8", body)[1]
+    """Text as a browser decodes it: by byte order mark, then header, then (for HTML) meta tag, then a guess."""
+    label = http_content_type_encoding(content_type) or (None if html else encoding.autodetect_encoding(body))
+    return encoding.decode(body, encoding.detect_encoding(body, label)).removeprefix("\ufeff")
 
 
 def parse(html: str, checkpoint: Checkpoint = carry_on) -> Tree:

@@ -4,9 +4,17 @@ import configparser
 import subprocess
 import sys
 
+
+def install_lowest(requirements, *options):
+    pins = [line.replace(">=", "==") for line in requirements.splitlines() if line]
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *options, *pins], check=True)
+
+
 config = configparser.ConfigParser()
 config.read("setup.cfg")
 extras = config["options.extras_require"]
-lines = [config["options"]["install_requires"], *(extras[name] for name in extras if name not in ("test", "lint"))]
-pins = [requirement.replace(">=", "==", 1) for requirement in "\n".join(lines).splitlines() if requirement]
-subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *pins], check=True)
+for_users = [extras[name] for name in extras if name not in ("test", "lint")]
+# The newest kombu, which Celery brings, refuses the oldest redis.
+install_lowest("\n".join([*for_users, "kombu>=5.4.2"]))
+# An extra may ask for more than we do, but a user without it can have these.
+install_lowest(config["options"]["install_requires"], "--no-deps")
