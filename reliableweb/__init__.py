@@ -10,7 +10,7 @@ from ._version import VERSION as __version__
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._client import Client
-    from ._content import extract
+    from ._content.document import extract
     from ._default import (
         configure,
         default_client,
@@ -84,7 +84,7 @@ __all__ = [
 # Names load on first use: importing stays quick, and gevent can still patch `ssl` and `threading` afterwards.
 _HOMES = {
     "_client": "Client",
-    "_content": "extract",
+    "_content.document": "extract",
     "_default": "configure default_client fetch fetch_many research safe_session search search_many status",
     "_errors": "Aborted BlockedURL FetchTimeout InvalidArgument InvalidURL ProviderError TooLarge TooManyRedirects"
     " UnsupportedContentType WebError",

@@ -12,7 +12,7 @@ from . import _research
 from ._arguments import check_count, check_flag, start_clock, wrong
 from ._batches import run_batch
 from ._errors import InvalidArgument, ProviderError, WebError
-from ._fetch.pages import Shape
+from ._fetch.shape import Shape
 from ._models import Page, ProviderStatus, Research, SearchResults
 from ._net.deadline import Deadline
 from ._net.network import Network

@@ -5,15 +5,10 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import urllib3
 
-from ._fetch.direct import Visit
-from ._fetch.escalation import Escalation
-from ._fetch.fetcher import Fetcher
-from ._fetch.pages import Converter
-from ._fetch.robots import Robots
 from ._models import Attempt, ProviderStatus
 from ._net.deadline import Deadline
 from ._net.guard import Guard
@@ -21,7 +16,7 @@ from ._net.network import Network
 from ._net.pool import Pool
 from ._net.proxies import Proxies
 from ._net.transport import Transport
-from ._process import is_interrupt
+from ._process import is_interrupt, loading
 from ._providers.base import Provider
 from ._providers.wire import Wire
 from ._roster import Roster, how_to_add_key
@@ -34,6 +29,9 @@ from ._state.memory import Lru
 from ._state.opening import open_store
 from ._state.shared import SharedState
 from ._version import VERSION
+
+if TYPE_CHECKING:
+    from ._fetch.fetcher import Fetcher
 
 P = TypeVar("P", bound=Provider)
 log = logging.getLogger("reliableweb")
@@ -66,7 +64,7 @@ class Runtime:
         self._store = None if stand_in else open_store(settings.state, settings.cache_size)
         self._state = SharedState(self._store)
         self._entries = Lru(settings.cache_size)
-        guard = Guard(
+        self._guard = guard = Guard(
             settings.allow_private_network,
             settings.allow_networks,
             settings.allowed_domains,
@@ -84,7 +82,15 @@ class Runtime:
         self._readers = [self._enlist(reader) for reader in roster.readers]
         self._report = _Reporter(settings)
         self.searcher = self._build_searcher()
-        self.fetcher = self._build_fetcher(guard)
+        self._fetcher: Fetcher | None = None
+
+    @property
+    def fetcher(self) -> Fetcher:
+        """Built on first use, so that a program that only searches does not load the extractor."""
+        if self._fetcher is None:
+            with loading:
+                self._fetcher = self._fetcher or self._build_fetcher(self._guard)
+        return self._fetcher
 
     def status(self) -> dict[str, ProviderStatus]:
         services = [*self._engines, *self._readers]
@@ -118,6 +124,12 @@ class Runtime:
         return Searcher(settings, self._engines, self._state, cache, self._report)
 
     def _build_fetcher(self, guard: Guard) -> Fetcher:
+        from ._fetch.direct import Visit
+        from ._fetch.escalation import Escalation
+        from ._fetch.fetcher import Fetcher
+        from ._fetch.pages import Converter
+        from ._fetch.robots import Robots
+
         settings, transport, agent = self._settings, self.guarded, browser_agent(self._settings)
         scope = (
             [getattr(settings, name) for name in _SHAPE_A_PAGE.split()],

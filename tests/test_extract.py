@@ -91,6 +91,13 @@ def test_bytes_are_decoded_as_a_browser_does(label, codec, text):
     assert extract(f'<meta charset="{label}"><p>{text}</p>'.encode(codec), URL).markdown == text
 
 
+def test_a_bad_byte_costs_only_itself(fake_web):
+    fake_web.add_page(URL, b'<meta charset="utf-8"><title>\xff</title><p>Gr\xc3\xb6\xc3\x9fe \xe9 <b>ends')
+    page = reliableweb.fetch(URL)
+    assert (page.markdown, page.title, page.truncated) == ("Größe \ufffd **ends**", "\ufffd", False)
+    assert page.html.endswith("Größe \ufffd <b>ends")
+
+
 def test_the_header_outranks_the_meta_tag(fake_web):
     body = '<meta charset="utf-8"><p>Прилив</p>'.encode("cp1251")
     fake_web.add_page(URL, body, headers={"Content-Type": "text/html; charset=windows-1251"})

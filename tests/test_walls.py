@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 from wall_pages import CHALLENGES, HONEST, SCRIPT, SHELLS, page
 
-from reliableweb._content import parse, to_document
+from reliableweb._content.document import to_document
+from reliableweb._content.tree import parse
 from reliableweb._fetch.walls import find_wall
 from reliableweb._models import Document, Outcome
 
@@ -12,9 +13,9 @@ def verdicts(html, status=200, headers=None):
     """The verdicts under each way of extracting, which should all be one."""
     found = set()
     for main, links in product((True, False), repeat=2):
-        tree = parse(html)
+        tree = parse(html.encode())
         document = to_document(tree, "https://example.org/", main_content=main, include_links=links)
-        found.add(find_wall(document, html, status, headers or {}, tree.content_size))
+        found.add(find_wall(document, html.encode(), status, headers or {}, tree.content_size))
     return found
 
 
@@ -83,4 +84,4 @@ def test_a_readers_markdown_is_judged_without_markup(title, markdown, expected):
     "html", ["<div>" * 50_000 + "Deep text.", "\ud800 lone surrogate.", "<p>a\0b.</p>", "</p>Odd."]
 )
 def test_odd_markup_with_text_is_no_wall(html):
-    assert find_wall(Document(markdown="text"), html, 200, {}) is None
+    assert find_wall(Document(markdown="text"), html.encode(errors="surrogatepass"), 200, {}) is None

@@ -7,13 +7,14 @@ from dataclasses import replace
 from .._errors import InvalidArgument
 from .._models import Document
 from .code import restore_listings
+from .decoding import html_as_utf8
 from .elements import Checkpoint, Element, carry_on, count_elements
 from .formulas import restore_formulas
 from .hidden import remove_unseen
 from .main_content import drop_clutter
 from .markdown import to_markdown
 from .metadata import Metadata, heading_title, read_metadata
-from .tree import Tree, decode, parse
+from .tree import Tree, parse
 
 MAX_SIZE = 8_000_000
 # A page with fewer elements gets through any one step in a few hundredths of a second.
@@ -32,7 +33,8 @@ def extract(html: bytes | str, url: str = "", main_content: bool = True, include
     _check("url", url, (str,))
     _check("main_content", main_content, (bool,))
     _check("include_links", include_links, (bool,))
-    tree = parse(html[:MAX_SIZE] if isinstance(html, str) else decode(bytes(html[:MAX_SIZE])))
+    start = html[:MAX_SIZE]
+    tree = parse(start.encode(errors="replace") if isinstance(start, str) else html_as_utf8(bytes(start)))
     tree.truncated |= len(html) > MAX_SIZE
     return to_document(tree, url, main_content=main_content, include_links=include_links)
 

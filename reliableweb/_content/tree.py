@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from frostwork import encoding
 from lxml import etree
-from w3lib.encoding import http_content_type_encoding
 
 from .elements import Checkpoint, Element, carry_on
 from .repair import flatten, nested_tags, split_attribute_floods
@@ -27,15 +25,9 @@ class Tree:
     content_size: int = 0
 
 
-def decode(body: bytes, content_type: str = "", *, html: bool = True) -> str:
-    """Text as a browser decodes it: by byte order mark, then header, then (for HTML) meta tag, then a guess."""
-    label = http_content_type_encoding(content_type) or (None if html else encoding.autodetect_encoding(body))
-    return encoding.decode(body, encoding.detect_encoding(body, label)).removeprefix("\ufeff")
-
-
-def parse(html: str, checkpoint: Checkpoint = carry_on) -> Tree:
-    """The tree of any text, however broken its markup."""
-    source = split_attribute_floods(html.encode(errors="replace"))
+def parse(html: bytes, checkpoint: Checkpoint = carry_on) -> Tree:
+    """The tree of any page in UTF-8, however broken its markup."""
+    source = split_attribute_floods(html)
     tree = _parse_once(source)
     nested: set[str] = set()
     for _ in range(_FLATTENING_ROUNDS):

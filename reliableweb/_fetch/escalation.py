@@ -17,7 +17,8 @@ from .._services import Call, Service, cooling_attempt
 from .._state.health import read_standings
 from .._state.shared import SharedState
 from .credentials import looks_like_credential
-from .pages import Converter, Shape, Verdict
+from .pages import Converter, Verdict
+from .shape import Shape
 
 
 def page_wanted(chain: Sequence[Url]) -> Url:

@@ -24,8 +24,9 @@ from .._state.cache import Cache
 from .credentials import looks_like_credential
 from .direct import Visit
 from .escalation import Escalation, page_wanted
-from .pages import Shape, Verdict
+from .pages import Verdict
 from .robots import Robots
+from .shape import Shape
 
 # While readers could take over, a host gets this long to connect, and no more than a third of the budget.
 CONNECT_SECONDS = 5.0

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .._content import decode, parse, refresh_target, to_document, visible_text
+from .._content.decoding import decode_text, html_as_utf8
+from .._content.document import to_document
+from .._content.invisible import visible_text
+from .._content.tree import parse, refresh_target
 from .._errors import UnsupportedContentType
 from .._models import Document, Outcome, Page
 from .._net.deadline import Deadline
@@ -17,6 +21,7 @@ from .._providers.base import Rendering
 from .._redact import safe_detail
 from .._settings import Settings
 from .direct import Download
+from .shape import Shape
 from .walls import find_wall
 
 REFUSALS = (401, 403, 406, 429, 451, 503)
@@ -28,13 +33,6 @@ _CODE_OR_LINK = re.compile(
     r"|(?<!\\)(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,2000})\]\((?:[^()\n]|\([^()\n]{0,300}\)){0,4000}\)",
     re.M,
 )
-
-
-class Shape(NamedTuple):
-    """How the caller wants a page."""
-
-    main_content: bool
-    include_links: bool
 
 
 class Verdict(NamedTuple):
@@ -54,7 +52,7 @@ class Converter:
         """The page, or the URL to which it forwards by a meta refresh."""
         is_success, html, content_size = 200 <= download.status < 300, None, 0
         if download.kind == "html":
-            html = decode(download.body, download.content_type)
+            html = html_as_utf8(download.body, download.content_type)
             deadline.check()
             tree = parse(html, deadline.check)
             if is_success and (target := refresh_target(tree)):
@@ -62,7 +60,7 @@ class Converter:
             document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
             content_size = tree.content_size
         elif download.kind == "text":
-            document = Document(markdown=visible_text(decode(download.body, download.content_type, html=False)))
+            document = Document(markdown=visible_text(decode_text(download.body, download.content_type)))
         elif not is_success:
             document = Document(markdown="")
         elif download.kind == "pdf":
@@ -76,7 +74,7 @@ class Converter:
             url=str(download.url),
             status=download.status,
             ok=outcome is Outcome.OK,
-            html=html and html[: self.settings.max_html_chars],
+            html=None if html is None else _beginning(html, self.settings.max_html_chars),
             kind=download.kind or "text",
             content_type=download.content_type,
         )
@@ -126,7 +124,11 @@ class Converter:
         return document
 
 
-def _judge(download: Download, document: Document, html: str | None, content_size: int) -> Outcome:
+def _beginning(html: bytes, chars: int) -> str:
+    return io.TextIOWrapper(io.BytesIO(html), "utf-8-sig", "replace", newline="").read(chars)
+
+
+def _judge(download: Download, document: Document, html: bytes | None, content_size: int) -> Outcome:
     status, wall = download.status, None
     if html is not None and status not in _GONE:
         wall = find_wall(document, html, status, download.headers, content_size)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .._content import decode
+from .._content.decoding import decode_text
 from .._errors import BlockedURL
 from .._net.deadline import Deadline
 from .._net.urls import Url, follow
@@ -48,7 +48,7 @@ class Robots:
         if download.status >= 500 or download.status == 429:
             message = f"the robots.txt of {site.host} answered {download.status}, which disallows all (respect_robots)"
             raise BlockedURL(message, retryable=True)
-        text = decode(download.body[:_MAX_BYTES], html=False) if download.status < 300 else ""
+        text = decode_text(download.body[:_MAX_BYTES]) if download.status < 300 else ""
         rules = Protego.parse(text)
         self._rules.put(site.origin, rules, _KEEP_SECONDS, 1000 + len(text))
         return rules

@@ -93,14 +93,13 @@ def _tidy(text: str) -> str:
     return " ".join(text.split()).lower().replace("’", "'")
 
 
-def outline_html(html: str) -> Outline | None:
+def outline_html(html: bytes) -> Outline | None:
     """None as soon as the page proves too rich to be a wall."""
     builder = _Builder()
     target: Any = builder
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-    data = html.encode(errors="replace") or b" "
-    for start in range(0, len(data), _FEED_SIZE):
-        parser.feed(data[start : start + _FEED_SIZE])
+    for start in range(0, len(html), _FEED_SIZE):
+        parser.feed(html[start : start + _FEED_SIZE])
         if builder.is_rich or len(builder.pieces) > _MAX_ELEMENTS:
             return None
     parser.close()

@@ -30,11 +30,12 @@ _QUOTED = re.compile(r"[\"“„«「‘][^\"“”„«»「」‘]{1,120}[\"�
 
 
 def find_wall(
-    document: Document, html: str | None, status: int, headers: Mapping[str, str], content_size: int = 0
+    document: Document, html: bytes | None, status: int, headers: Mapping[str, str], content_size: int = 0
 ) -> Outcome | None:
     """`CHALLENGE`, `SHELL`, or None for a real page.
 
-    `html` is None for a reader's markdown. `content_size` is the unlinked text of the main content, where known.
+    `html` is UTF-8, or None for a reader's markdown.
+    `content_size` is the unlinked text of the main content, where known.
     """
     if any(headers.get(name, "").lower() in ("challenge", "captcha") for name in _VERDICT_HEADERS):
         return Outcome.CHALLENGE
@@ -46,7 +47,7 @@ def find_wall(
         page = outline_html(html) if html.strip() else None
     if page is None:
         return None
-    if _is_challenge(page, (html or "")[:_MAX_MARKUP].lower(), status):
+    if _is_challenge(page, (html or b"")[:_MAX_MARKUP].decode(errors="replace").lower(), status):
         return Outcome.CHALLENGE
     return Outcome.SHELL if 200 <= status < 300 and _is_shell(page) else None
 

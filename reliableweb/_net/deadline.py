@@ -40,7 +40,9 @@ class Deadline:
             raise Aborted("the call was cancelled")
 
     def check(self) -> None:
-        self.next_wait()
+        # Extraction asks at each element of a large page.
+        if self._cancels or time.monotonic() >= self._end:
+            self.next_wait()
 
     def next_wait(self) -> float:
         """How long a blocking call may take before it must ask again. Raises once there is no such time."""

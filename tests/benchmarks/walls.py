@@ -13,9 +13,10 @@ from collections import Counter
 from pathlib import Path
 
 from labelled_pages import labelled_pages
-from w3lib.encoding import html_to_unicode
 
-from reliableweb._content import parse, to_document
+from reliableweb._content.decoding import html_as_utf8
+from reliableweb._content.document import to_document
+from reliableweb._content.tree import parse
 from reliableweb._fetch.credentials import looks_like_credential
 from reliableweb._fetch.walls import find_wall
 
@@ -28,7 +29,7 @@ def report_walls(folder):
 
 
 def judge(folder, label, way):
-    html = html_to_unicode(None, (folder / label["file"]).read_bytes())[1]
+    html = html_as_utf8((folder / label["file"]).read_bytes())
     is_whole = way in ("whole page with links", "markdown alone")
     url = label["url"] or "https://example.org/"
     tree = parse(html)
@@ -44,7 +45,7 @@ def report_real_pages(corpus):
         urls += [label["url"]] if label["url"] else []
         if "text" in label and len(label["text"]) < 500:
             continue
-        html = html_to_unicode(None, data)[1]
+        html = html_as_utf8(data)
         tree = parse(html)
         document = to_document(tree, label["url"] or "", main_content=True, include_links=False)
         started = time.process_time()

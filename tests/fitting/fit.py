@@ -24,13 +24,15 @@ from lexicon_fit import fit_lexicon
 from trees import fit_trees
 
 import reliableweb
-from reliableweb._content import decode, main_content, model, parse
+from reliableweb._content import main_content, model
+from reliableweb._content.decoding import html_as_utf8
 from reliableweb._content.document import prepare
 from reliableweb._content.elements import carry_on
 from reliableweb._content.features import Features
 from reliableweb._content.lexicon import Lexicon
 from reliableweb._content.metadata import Metadata
 from reliableweb._content.survey import Survey
+from reliableweb._content.tree import parse
 
 FOLDS = 5
 SET_WEIGHTS = {"articles": 3}
@@ -61,7 +63,7 @@ def fold_of(site, salt=""):
 
 def read_examples(pages):
     for label, html in pages:
-        root = parse(decode(html)).root
+        root = parse(html_as_utf8(html)).root
         metadata = prepare(root, label["url"], carry_on)
         page = main_content.outline_content(root, carry_on)
         if page is not None and page.children:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._client import Client
-from ..._content import visible_text
+from ..._content.invisible import visible_text
 from ..._envelope import SNIPPET_CHARS, clean_url, clip, page_fault
 from ..._models import Page, Result
 from ..._search.terms import MAX_RESULTS
