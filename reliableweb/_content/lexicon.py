@@ -19,7 +19,7 @@ def name_words(name: Name) -> set[str]:
     tag, classes, identifier = name
     if not classes and not identifier:
         return {f"<{tag}/>"}
-    words = _NAME_WORD.findall(f"{identifier or ''} {classes or ''}", 0, _NAME_CHARS)
+    words = _NAME_WORD.findall(f"{identifier} {classes or ''}" if identifier else classes or "", 0, _NAME_CHARS)
     return {f"<{tag}>", *map(str.lower, words)}
 
 

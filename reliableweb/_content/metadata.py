@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from html import unescape
@@ -38,19 +39,21 @@ class Metadata:
 def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
     """Read a page's metadata, before its scripts and meta tags are removed."""
     head = _Head(root, checkpoint)
-    base_url = absolute_url(head.base, url, web_only=True) or url
+    base_url = absolute_url(head.find("base", lambda base: base.get("href")), url, web_only=True) or url
     image = head.first("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
-    images = (image or head.linked_data("image", "url"), head.canonical or head.first("og:url"))
+    images = (image or head.linked_data("image", "url"), head.find("link", _canonical) or head.first("og:url"))
     picture, canonical = (absolute_url(link, base_url, web_only=True) for link in images)
     language = root.get("lang") or root.get("xml:lang") or head.first("content-language", "og:locale")
     dates = filter(None, map(parse_date, filter(None, map(head.first, _DATE_NAMES))))
+    published = next(dates, None) or parse_date(head.linked_data("datePublished"))
+    title = head.first("og:title", "twitter:title") or head.find("title", _title) or head.linked_data("headline")
     document = Document(
         markdown="",
-        title=_clean(head.first("og:title", "twitter:title") or head.title or head.linked_data("headline")),
+        title=_clean(title),
         description=_clean(
             head.first("og:description", "description", "twitter:description") or head.linked_data("description")
         ),
-        published=next(dates, None) or parse_date(head.linked_data("datePublished")) or parse_date(head.time),
+        published=published or parse_date(head.find("time", _publication_time)),
         language=_clean(language.partition(",")[0].replace("_", "-")),
         site_name=_clean(head.first("og:site_name", "application-name") or head.linked_data("publisher", "name")),
         image=picture,
@@ -73,32 +76,21 @@ class _Head:
     """The elements that carry metadata, wherever in the page they are."""
 
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
-        self.title = self.base = self.canonical = self.time = ""
+        self._root, self._checkpoint = root, checkpoint
         self._contents: dict[str, str] = {}
-        self._scripts: list[Element] = []
-        self._checkpoint = checkpoint
-        for element in root.iter("meta", "link", "title", "base", "script", "time"):
+        for meta in root.iter("meta"):
             checkpoint()
-            self._read(element)
-
-    def _read(self, element: Element) -> None:
-        tag, get = element.tag, element.get
-        if tag == "script":
-            self._scripts.append(element)
-        elif tag == "meta":
-            name = get("property") or get("name") or get("itemprop") or get("http-equiv")
-            if name and (content := get("content", "").strip()):
+            name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
+            if name and (content := meta.get("content", "").strip()):
                 self._contents.setdefault(name.lower(), content)
-        elif tag == "link":
-            if not self.canonical and "canonical" in get("rel", "").lower():
-                self.canonical = get("href", "")
-        elif tag == "base":
-            self.base = self.base or get("href", "")
-        elif tag == "time":
-            if not self.time and _marks_publication(element):
-                self.time = get("datetime", "")
-        elif not self.title and next(element.iterancestors("svg"), None) is None:
-            self.title = text_of(element).strip()
+
+    def find(self, tag: str, read: Callable[[Element], str | None]) -> str:
+        """The first text that `read` gets from an element with this tag."""
+        for element in self._root.iter(tag):
+            self._checkpoint()
+            if text := read(element):
+                return text
+        return ""
 
     def first(self, *names: str) -> str:
         """The content of the first of these meta tags that the page has."""
@@ -117,7 +109,7 @@ class _Head:
     @cached_property
     def _records(self) -> list[dict[str, Any]]:
         """JSON-LD's top-level records, less those that describe the site rather than the page."""
-        waiting = deque(map(self._load, self._scripts))
+        waiting = deque(map(self._load, self._root.iter("script")))
         records: list[dict[str, Any]] = []
         while waiting and len(records) < _MOST_RECORDS:
             item = waiting.popleft()
@@ -136,6 +128,18 @@ class _Head:
             return json.loads(source, strict=False)
         except (ValueError, RecursionError):
             return None
+
+
+def _title(title: Element) -> str | None:
+    return text_of(title).strip() if next(title.iterancestors("svg"), None) is None else None
+
+
+def _canonical(link: Element) -> str | None:
+    return link.get("href") if "canonical" in link.get("rel", "").lower() else None
+
+
+def _publication_time(time: Element) -> str | None:
+    return time.get("datetime") if _marks_publication(time) else None
 
 
 def _marks_publication(time: Element) -> bool:

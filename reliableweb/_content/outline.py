@@ -78,8 +78,15 @@ class _Reader:
             if tag == "ul" and (menu := self._read_menu(element)):
                 return menu
         text = element.text
-        if not len(element):
+        if not (count := len(element)):
             return _close(element, tag, text, [], [], in_link) if text else None
+        if count == 1 and (not text or text.isspace()):
+            # Many blocks only wrap another.
+            child = element[0]
+            inner: str = child.tag  # type: ignore[assignment]
+            if inner in BLOCKS and (not (tail := child.tail) or tail.isspace()):
+                box = self.read_block(child, inner, in_link)
+                return box and _enclose(box, element, tag)
         texts = [text] if text else []
         links: list[str] = []
         boxes: list[Box] = []
@@ -171,7 +178,10 @@ def _close(element: Element, tag: str, text: str, links: list[str], boxes: list[
         boxes.insert(0, block)
     if not boxes:
         return None
-    box = boxes[0] if len(boxes) == 1 else _group(element, tag, boxes)
+    return _enclose(boxes[0] if len(boxes) == 1 else _group(element, tag, boxes), element, tag)
+
+
+def _enclose(box: Box, element: Element, tag: str) -> Box:
     box.element = element
     box.names.append((tag, element.get("class"), element.get("id")))
     return box
@@ -179,7 +189,7 @@ def _close(element: Element, tag: str, text: str, links: list[str], boxes: list[
 
 def _block(element: Element, tag: str, text: str, links: list[str], in_link: bool) -> Box:
     text = text.strip()
-    if "\n" in text or "  " in text:
+    if "\n" in text:
         text = " ".join(text.split())
     size = len(text.encode())
     linked = size if in_link else min(size, len(" ".join(" ".join(links).split()).encode())) if links else 0
