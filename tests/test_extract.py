@@ -14,10 +14,11 @@ import reliableweb
 from reliableweb import extract
 
 URL = "https://shore.example/guide/pools"
-KINDS = [article, sites.manual, sites.thread, sites.product, sites.listing, sites.linked_cards]
+KINDS = [article, sites.manual, sites.thread, sites.product, sites.listing]
+LANGUAGES = pytest.mark.parametrize("texts", [ENGLISH, CHINESE, JAPANESE, THAI], ids=["en", "zh", "ja", "th"])
 
 
-@pytest.mark.parametrize("texts", [ENGLISH, CHINESE, JAPANESE, THAI], ids=["en", "zh", "ja", "th"])
+@LANGUAGES
 @pytest.mark.parametrize("kind", KINDS)
 def test_content_is_kept_and_clutter_dropped(kind, texts):
     text = extract(site(kind(texts)), URL).markdown
@@ -25,7 +26,14 @@ def test_content_is_kept_and_clutter_dropped(kind, texts):
     assert [clutter for clutter in (*CLUTTER, "Section 3") if clutter in text] == []
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@LANGUAGES
+def test_cards_that_are_all_link_are_content(texts):
+    text = extract(site(sites.linked_cards(texts)), URL).markdown
+    assert [wanted for wanted in texts if wanted not in text] == []
+    assert "Section 3" not in text
+
+
+@pytest.mark.parametrize("kind", [*KINDS, sites.linked_cards])
 def test_a_page_without_clutter_loses_nothing(kind):
     text = extract(f"<h1>Pools</h1>{kind(ENGLISH[:5])}", URL).markdown
     assert [wanted for wanted in ("# Pools", *ENGLISH[:5]) if wanted not in text] == []

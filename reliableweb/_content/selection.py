@@ -32,7 +32,7 @@ def select(survey: Survey, chances: list[float], headline: int | None, checkpoin
     least = _threshold([block.size for block in survey.blocks], chances) * _STRICTNESS
     kept = [chance >= least for chance in chances]
     possible = [chance >= _HOPELESS * least for chance in chances]
-    for rule in (_plain_blocks, _bare_neighbours, _code_and_tables, _headings):
+    for rule in (_plain_blocks, _bare_neighbours, _like_siblings, _code_and_tables, _headings):
         checkpoint()
         for number in list(rule(survey, kept, possible)):
             kept[number] = True
@@ -75,6 +75,17 @@ def _bare_neighbours(survey: Survey, kept: list[bool], possible: list[bool]) -> 
     for number, (block, home) in enumerate(zip(survey.blocks, survey.homes, strict=True)):
         if not kept[number] and balance[home] > 0 and block.tag in _TEXT_TAGS and _is_bare(block):
             yield number
+
+
+def _like_siblings(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:
+    """The prose of a post or a card, where that of most others in its row is kept."""
+    rows: dict[object, list[int]] = {}
+    for number, (block, home) in enumerate(zip(survey.blocks, survey.homes, strict=True)):
+        if block.prose and home and (kind := survey.groups[home].names[-1][1]):
+            rows.setdefault((survey.outers[home], kind, block.names[-1][:2]), []).append(number)
+    for row in rows.values():
+        if survey.homes[row[0]] != survey.homes[row[-1]] and 2 * sum(map(kept.__getitem__, row)) > len(row):
+            yield from row
 
 
 def _code_and_tables(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:

@@ -35,7 +35,7 @@ from reliableweb._content.survey import Survey
 from reliableweb._content.tree import parse
 
 FOLDS = 5
-SET_WEIGHTS = {"articles": 3}
+SET_WEIGHTS = {"articles": 5}
 # Each page is also learned without the lexicon, to stand for pages whose names and language it does not know.
 WORDLESS_WEIGHT = 0.15
 NO_WORDS = Lexicon({}, {})
