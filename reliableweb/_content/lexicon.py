@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from itertools import repeat
+from math import fsum  # unlike `sum`, the same for any order of a set, which differs between processes
 
 from .elements import Checkpoint
 from .outline import Name
@@ -36,7 +37,7 @@ class Lexicon:
     texts: dict[str, float]
 
     def weigh_words(self, words: set[str]) -> float:
-        return sum(map(self.texts.get, words, repeat(0.0)))
+        return fsum(map(self.texts.get, words, repeat(0.0)))
 
 
 class NameWeights(dict[Name, float]):
@@ -48,5 +49,5 @@ class NameWeights(dict[Name, float]):
 
     def __missing__(self, name: Name) -> float:
         self._checkpoint()
-        self[name] = weight = sum(map(self._weight_of, name_words(name), repeat(0.0)))
+        self[name] = weight = fsum(map(self._weight_of, name_words(name), repeat(0.0)))
         return weight

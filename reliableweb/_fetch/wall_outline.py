@@ -14,6 +14,8 @@ from .wall_signs import SENTENCE_END
 
 # No wall has this much text of its own, nor this much prose anywhere on it.
 PLENTY = 2000
+# A wordy challenge is a page of its own, and one that is set in a site's frame is brief.
+_SOME_TEXT, _MANY_ELEMENTS = 800, 400
 _PROSE_LINE = 60
 _MAX_ELEMENTS = 10_000
 _MAX_DEPTH = 200
@@ -212,7 +214,8 @@ class _Builder:
             self.outline.headings.append(line[:PLENTY])
         self._content += size_of(line) if zone is Zone.CONTENT else 0
         self._prose += _prose_size(line) if zone is not Zone.UNSEEN else 0
-        self.is_rich |= max(self._content, self._prose) >= PLENTY
+        is_full_site = self._content > _SOME_TEXT and self._elements > _MANY_ELEMENTS
+        self.is_rich |= is_full_site or max(self._content, self._prose) >= PLENTY
 
 
 def _values_of(attributes: Mapping[str, str], *keys: str) -> str:
