@@ -28,6 +28,7 @@ REFUSALS = (401, 403, 406, 429, 451, 503)
 _GONE = (404, 410)
 # A PDF stops this long before the budget does, so that the pages read so far can still be returned.
 _PDF_MARGIN_SECONDS = 0.15
+_QUICK_BYTES = 600_000
 _CODE_OR_LINK = re.compile(
     r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|`[^`\n]{1,500}`"
     r"|(?<!\\)(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,2000})\]\((?:[^()\n]|\([^()\n]{0,300}\)){0,4000}\)",
@@ -50,6 +51,15 @@ class Converter:
 
     def from_download(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
         """The page, or the URL to which it forwards by a meta refresh."""
+        if download.kind != "pdf" and len(download.body) < _QUICK_BYTES:
+            return self._convert(download, shape, deadline)
+        # On another thread, because a single step can take a second and cannot be interrupted.
+        converting = self.pool.submit(self._convert, download, shape, deadline)
+        while not deadline.wait([converting]):
+            deadline.check()
+        return converting.result()
+
+    def _convert(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
         is_success, html, content_size = 200 <= download.status < 300, None, 0
         if download.kind == "html":
             html = html_as_utf8(download.body, download.content_type)
@@ -108,16 +118,9 @@ class Converter:
         def should_stop() -> bool:
             return deadline.left() <= _PDF_MARGIN_SECONDS or deadline.cancelled()
 
-        def read() -> Document:
-            with loading:
-                from .._content.pdf import read_pdf
-            return read_pdf(data, max_chars=self.settings.max_content_chars, should_stop=should_stop)
-
-        # On another thread, because parts of pypdf's work cannot be interrupted.
-        reading = self.pool.submit(read)
-        while not deadline.wait([reading]):
-            deadline.check()
-        document = reading.result()
+        with loading:
+            from .._content.pdf import read_pdf
+        document = read_pdf(data, max_chars=self.settings.max_content_chars, should_stop=should_stop)
         if not document.markdown and should_stop():
             deadline.check_cancel()
             raise deadline.overdue()
