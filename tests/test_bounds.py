@@ -182,6 +182,11 @@ def test_an_error_status_stands_whatever_becomes_of_its_body(local, server, then
     assert (page.status, page.markdown.strip(), page.truncated) == (404, "Not here", True)
 
 
+def test_a_page_of_too_many_tags_is_cut_and_marked(local, server):
+    page = local().fetch(server.page("/", f"<p>Start{'</i>' * 500_000}<p>End"))
+    assert (page.markdown, page.truncated) == ("Start", True)
+
+
 def test_of_a_bomb_of_markup_only_a_little_is_parsed(local, server):
     url = server.page("/", gzip.compress(b"<p>a</p>" * 1_000_000), headers={"Content-Encoding": "gzip"})
     page = local(max_html_chars=4_000_000).fetch(url)

@@ -20,6 +20,8 @@ _MISLABELLED_SECONDS = 0.5
 _BOMB_RATIO = 100
 _BOMB_BYTES = 500_000
 _BOMB_TAGS = 15_000
+# Freeing a tree of a million elements stops every thread for half a second.
+_MOST_TAGS = 500_000
 
 
 class Body:
@@ -46,8 +48,10 @@ class Body:
             return kind, False
         is_cut = kind is not None and self._outgrows(self._limits.max_bytes)
         if is_cut and kind == "html" and self._buffer.tell() > _BOMB_RATIO * self._raw.tell():
-            pieces = self._buffer.getvalue()[:_BOMB_BYTES].split(b"<", _BOMB_TAGS)
-            self._buffer = io.BytesIO(b"<".join(pieces[:_BOMB_TAGS]))
+            self._buffer.truncate(_BOMB_BYTES)
+            self._cut_after(_BOMB_TAGS)
+        elif kind == "html" and self._buffer.tell() > _MOST_TAGS:
+            is_cut |= self._cut_after(_MOST_TAGS)
         return kind, is_cut
 
     def read_what_comes(self) -> tuple[Kind | None, bool]:
@@ -57,6 +61,13 @@ class Body:
             return self.read()
         except (FetchTimeout, ProviderError, TooLarge):
             return self._kind(), True
+
+    def _cut_after(self, tags: int) -> bool:
+        """Keep this many tags, and say whether there were more."""
+        markup = self._buffer.getvalue()
+        if has_more := markup.count(b"<") > tags:
+            self._buffer.truncate(len(markup) - len(markup.split(b"<", tags + 1)[-1]) - 1)
+        return has_more
 
     def _sniff(self) -> Kind | None:
         deadline, seems_binary = self._limits.deadline, self._kind() is None
