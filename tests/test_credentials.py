@@ -46,6 +46,12 @@ CREDENTIALS = """
 /s/k3x9q2mz7w1vb8n/report.pdf?dl=0
 /scl/fi/report.pdf?rlkey=abc
 /file/abc#Zq8vKx3TbW7mRj0yLcP5hN
+/private/da39a3ee5e6b4b0d3255bfef95601890afd80709/feed.ics
+/feed?k=da39a3ee5e6b4b0d3255bfef95601890afd80709
+/v/48291305718264930571482913057182
+/receipt?order_key=wc_order_a1B2c3D4e5F6g
+/a?ref=1Zq8vKx3TbW7mRj0yLcP5hNfD2sGu9aEw
+/a?passkey=abc
 /Planning-Notes-9f86d081884c7d659a2feaa0c55ad015
 """
 
@@ -71,7 +77,9 @@ ORDINARY = """
 /@ada/why-tide-pools-matter-3f2a9c1b7d4e
 /ada/tides/commit/da39a3ee5e6b4b0d3255bfef95601890afd80709
 /ada/tides/blob/da39a3ee5e6b4b0d3255bfef95601890afd80709/README.md#L10
-/ada/tides/da39a3ee5e6b4b0d3255bfef95601890afd80709/README.md
+/ada/tides/compare/main...da39a3ee5e6b4b0d3255bfef95601890afd80709
+/tides.git/commit/?id=da39a3ee5e6b4b0d3255bfef95601890afd80709
+/rindfleischetikettierungsueberwachungsaufgaben?ref=newsletter&order_key=price
 /ada/auth/commit/da39a3ee5e6b.patch
 /a?tokenizer=bpe&zip_code=123456&share=facebook
 /ada/status/1790000000000000001
@@ -94,6 +102,10 @@ def test_ordinary_urls_pass(path):
     assert not looks_like_credential(f"https://example.org{path}")
 
 
+def test_a_commit_hash_passes_on_a_host_of_repositories():
+    assert not looks_like_credential(f"https://raw.githubusercontent.com/ada/tides/{'da39a3ee5e' * 4}/README.md")
+
+
 def test_a_password_in_a_nested_url_counts():
     assert looks_like_credential("https://example.org/go?u=https://ada:pw@example.net/")
 
@@ -102,7 +114,7 @@ def test_a_password_in_a_nested_url_counts():
     "alphabet",
     ["0123456789abcdef", string.ascii_lowercase + string.digits, string.ascii_letters + string.digits + "-_"],
 )
-@pytest.mark.parametrize("length", [22, 32, 43])
+@pytest.mark.parametrize("length", [22, 32, 40, 43])
 def test_nearly_all_random_segments_are_spotted(alphabet, length):
     rng = random.Random(0)
     urls = [f"https://example.org/x/{''.join(rng.choices(alphabet, k=length))}" for _ in range(300)]

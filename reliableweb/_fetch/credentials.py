@@ -12,24 +12,26 @@ from urllib.parse import unquote
 _MAX_NESTING = 3
 _LONG = 20
 _SHORT = 8
-_ODD_SHARE = 0.36
+_VERY_LONG = 28
+_ODD_SHARE, _ODD_SHARE_OF_LETTERS = 0.36, 0.22
 
 _URL = re.compile(r"(?:(?:[a-z][a-z0-9+.-]{0,20}:)?//([^/?#]*))?([^?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SECRET_NAME = re.compile(
     r"(?:\b(?:key|sig|auth|pass|pw|otp|hdnts|hdnea)|token|secret|signature|password|passwd|passcode|pwd|jwt|hmac"
     r"|credentials?|authorization|bearer|sess(?:ion)? ?id|saml ?(?:response|art)|key pair id|access ?key ?id"
-    r"|(?:api|app|auth|access|private|secret|license|session|resource|share|rl)key|(?:auth|access|oob|reset) ?code"
-    r"|tempauth)(?: ?(?:id|hash|value)| v)?$"
+    r"|(?:api|app|auth|access|private|secret|license|session|resource|share|rl|pass|master)key"
+    r"|(?:auth|access|oob|reset|secret) ?code|tempauth)(?: ?(?:id|hash|value|string)| v)?$"
 )
 # These hold plain values as often as secret ones: `code=en`, `session=2024`.
 _DOUBTFUL_NAME = re.compile(
     r"\b(?:code|sid|session|ticket|hash|sign|signed|nonce|invite|invitation|reset|share|magic|verifier|tk)$"
 )
+_SORTING_NAME = re.compile(r"(?:sort|order|group) key")
 _ONE_TIME_NAME = re.compile(r"(?:(?:verif|confirm|activat|login|security)\w* )?code|ticket|session")
 _HARMLESS_NAME = re.compile(
-    r"utm .*|\w*clid|srsltid|[gw]braid|ga|gl|mkt tok|hsenc|igsh(?:id)?|ved|ei|spm|ref|list|c hash|sha|commit|cursor"
-    r"|(?:sort|order|group|page|next page|continuation) (?:key|token)"
+    r"utm .*|\w*clid|srsltid|[gw]braid|ga|gl|mkt tok|hsenc|igsh(?:id)?|ved|ei|spm|list|c hash|sha|commit|cursor"
+    r"|(?:page|next page|continuation) (?:key|token)"
 )
 _SECRET_PLACE = re.compile(
     r"reset|passw|token|verif|confirm|activat|invit|unsubscribe|magic|secret|hook|^(?:s|sh|shared?|auth|login|key)$",
@@ -37,6 +39,11 @@ _SECRET_PLACE = re.compile(
 )
 _REVISION_PLACE = re.compile(r"commits?|blob|tree|raw|blame|compare|archive|src|rev|revision|changeset|\+")
 _REVISION = re.compile(r"(?:[0-9a-f]{7,16}|[0-9a-f]{40}|[0-9a-f]{64})(?:\..*)?")
+# Outside a repository, forty hexadecimal digits are as likely a token.
+_REPOSITORY = re.compile(
+    r"(?:^|\.)(?:c?git(?:hub\w*|lab|ea|ee|web)?|bitbucket)\.|/(?:commits?|compare|blob|tree|gh)[/?]"
+)
+_COMMIT = re.compile(r"\b[0-9a-f]{40}\b")
 
 _JWT = re.compile(r"\beyJ[\w-]{8,400}\.[\w-]{8}")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -60,12 +67,15 @@ def _holds_secret(url: str, nesting: int) -> bool:
     if "@" in authority or _JWT.search(url):
         return True
     segments = re.split("[/;]", _DOI.sub("", unquote(path)))
-    if any(_is_secret_segment(segment, segments[max(0, at - 2) : at]) for at, segment in enumerate(segments)):
-        return True
+    in_repository = bool(_REPOSITORY.search(f"{authority}{path}?"))
+    for at, segment in enumerate(segments):
+        if _is_secret_segment(segment, segments[max(0, at - 2) : at], in_repository):
+            return True
+    rest = _COMMIT.sub("commit", rest) if in_repository else rest
     return any(_is_secret_parameter(parameter, nesting) for parameter in re.split("[?#&;]", rest) if parameter)
 
 
-def _is_secret_segment(segment: str, before: list[str]) -> bool:
+def _is_secret_segment(segment: str, before: list[str], in_repository: bool) -> bool:
     name, _, value = segment.partition("=")
     if value and _SECRET_NAME.search(_words_of(name)):
         return True
@@ -73,7 +83,7 @@ def _is_secret_segment(segment: str, before: list[str]) -> bool:
         return False
     if any(len(place) < 30 and _SECRET_PLACE.search(place) for place in before) and _is_opaque(segment):
         return True
-    return _is_long_and_random(segment)
+    return _is_long_and_random(_COMMIT.sub("", segment) if in_repository else segment)
 
 
 def _is_secret_parameter(parameter: str, nesting: int) -> bool:
@@ -84,6 +94,8 @@ def _is_secret_parameter(parameter: str, nesting: int) -> bool:
     words = _words_of(name)
     if not value or _HARMLESS_NAME.fullmatch(words):
         return False
+    if _SORTING_NAME.fullmatch(words):
+        return _is_opaque(value)
     if _SECRET_NAME.search(words):
         return True
     if _DOUBTFUL_NAME.search(words) and (_is_opaque(value) or _is_one_time_code(words, value)):
@@ -129,22 +141,25 @@ def _is_random_token(token: str) -> bool:
     if not token.islower() and not token.isupper() and len(runs) <= 2 + len(token) // 8 and _is_odd("".join(runs)):
         return True
     # An article's id at the end of its slug may be longer than a bare token needs to be.
-    least = _LONG if len(runs) <= 2 else 28
+    least = _LONG if len(runs) <= 2 else _VERY_LONG
     return any(len(run) >= least and _is_random_run(run) for run in runs)
 
 
 def _is_random_run(run: str) -> bool:
-    # Forty hexadecimal digits are a commit hash.
-    return len(run) != 40 if _is_hex_number(run) else _is_odd(run)
+    if run.isdigit():
+        return len(run) >= _VERY_LONG
+    # Letters of one case make fewer odd pairs, but few words are this long.
+    is_plain = len(run) >= _VERY_LONG and run.isalpha() and (run.islower() or run.isupper())
+    return _is_hex_number(run) or _is_odd(run, _ODD_SHARE_OF_LETTERS if is_plain else _ODD_SHARE)
 
 
 def _is_hex_number(run: str) -> bool:
     return bool(_HEX.fullmatch(run)) and not run.isdigit()
 
 
-def _is_odd(run: str) -> bool:
+def _is_odd(run: str, share: float = _ODD_SHARE) -> bool:
     """Whether too many neighbours are pairs that words and names seldom have."""
-    return sum(_is_odd_pair(*pair) for pair in pairwise(run)) > _ODD_SHARE * len(run)
+    return sum(_is_odd_pair(*pair) for pair in pairwise(run)) > share * len(run)
 
 
 def _is_odd_pair(first: str, second: str) -> bool:
