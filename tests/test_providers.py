@@ -207,6 +207,20 @@ def test_a_key_goes_only_in_a_header_and_never_comes_back(answering, wire, engin
     assert len(caught.value.attempts[0].detail) <= 200
 
 
+@pytest.mark.parametrize("engine", ["exa", "parallel", "tavily", "keenable"])
+def test_an_error_beside_no_results_is_a_failure(answering, engine):
+    with pytest.raises(WebError, match="out of order"):
+        answering(engine, keyed=True, json={"results": [], "error": "out of order"}).search("q")
+
+
+def test_a_page_that_exa_declines_does_not_cool_its_search(answering):
+    refusal = {"isError": True, "content": [{"type": "text", "text": "web_fetch_exa error (403): Blocked content"}]}
+    client = answering("exa", keyed=False, json={"jsonrpc": "2.0", "id": 1, "result": refusal})
+    with pytest.raises(WebError, match="Blocked content"):
+        client.fetch("https://example.org/")
+    assert client.status()["exa"].state == "ready"
+
+
 def test_a_service_that_redirects_is_not_followed(answering, wire):
     client = answering("tavily", keyed=True, status=307, headers={"Location": "https://elsewhere.example.org/"})
     with pytest.raises(WebError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._models import Outcome
 from .base import Engine, Failure, Hit, Query, Reply, Request
-from .wording import DEPTH, read_hits, strip_markup, with_site_operators
+from .wording import DEPTH, answer_in, read_hits, strip_markup, with_site_operators
 
 _SPACING = 1.1
 # A value outside these lists gets a 422.
@@ -63,7 +63,7 @@ class Brave(Engine):
         return Failure(outcome, failure.detail, resets[0] if resets and reply.status == 429 else None)
 
     def parse(self, reply: Reply) -> list[Hit]:
-        body = reply.json()
+        body = answer_in(reply.json())
         if (body.get("type") == "search" or isinstance(body.get("query"), dict)) and not body.get("web"):
             return []
         return read_hits(body["web"]["results"], "description", date="page_age", clean=strip_markup)

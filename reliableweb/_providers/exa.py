@@ -10,7 +10,7 @@ from .._dates import parse_date
 from .._models import Outcome
 from .base import Engine, Failure, Hit, Query, Reader, Rendering, Reply, Request, Send, Target
 from .mcp import McpEndpoint, tool_text
-from .wording import one_domain_list, read_hits
+from .wording import answer_in, one_domain_list, read_hits
 
 MCP_URL = "https://mcp.exa.ai/mcp"
 API_URL = "https://api.exa.ai"
@@ -49,7 +49,7 @@ class Exa(Engine):
         return Request("POST", f"{API_URL}/search", json=body, headers={"x-api-key": self.key})
 
     def parse(self, reply: Reply) -> list[Hit]:
-        return self._read_rows(reply.json()["results"])
+        return self._read_rows(answer_in(reply.json())["results"])
 
     def search(self, query: Query, send: Send) -> list[Hit]:
         if self.key:
@@ -77,12 +77,17 @@ class Exa(Engine):
         if text.startswith("No search results found"):
             return []
         if text.startswith("{"):
-            body = json.loads(text)
-            is_empty = "results" not in body and "error" not in body and ("requestId" in body or not body)
-            return [] if is_empty else self._read_rows(body["results"])
+            body = answer_in(json.loads(text))
+            has_more = body.keys() & {"results", "message"} or any(isinstance(part, list) for part in body.values())
+            return self._read_rows(body["results"]) if has_more or (body and "requestId" not in body) else []
         if blocks := _BLOCK_START.split(text)[1:]:
             return [_read_block(block) for block in blocks]
         raise ValueError("neither results nor the words for none")
+
+
+def _blame(failure: Failure, status: int | None) -> Failure:
+    """In reading, 403 is for blocked content and 422 for an unusable URL; a bad key gives 401."""
+    return Failure(Outcome.TARGET_ERROR, failure.detail) if status in (403, 422) else failure
 
 
 class ExaReader(Reader):
@@ -97,9 +102,7 @@ class ExaReader(Reader):
         return Request("POST", f"{API_URL}/contents", json=body, headers={"x-api-key": self.key})
 
     def explain(self, reply: Reply) -> Failure:
-        failure = super().explain(reply)
-        # Here 403 is for blocked content and 422 for an unusable URL; a bad key gives 401.
-        return Failure(Outcome.TARGET_ERROR, failure.detail) if reply.status in (403, 422) else failure
+        return _blame(super().explain(reply), reply.status)
 
     def parse(self, reply: Reply) -> Rendering:
         body = reply.json()
@@ -117,7 +120,10 @@ class ExaReader(Reader):
         lead = tool_text({"content": [], **result, "isError": False})
         if lead.startswith(("Error fetching URL", "No content found")):
             raise Failure(Outcome.TARGET_ERROR, lead.rpartition(": ")[2])
-        text = _text_of(result)
+        try:
+            text = _text_of(result)
+        except Failure as failure:
+            raise _blame(failure, failure.status) from None
         if not (head := _PAGE_HEAD.match(text)):
             raise ValueError("the page has no heading")
         title = None if head[1] == "(no title)" else head[1]

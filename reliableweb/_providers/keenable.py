@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._dates import parse_date
 from .._models import Outcome
 from .base import Engine, Failure, Hit, Query, Reader, Rendering, Reply, Request, Target
-from .wording import DEPTH, read_hits
+from .wording import DEPTH, answer_in, read_hits
 
 _TARGET_CODES = ("target_", "page_not_found", "content_not_extracted", "private_url_not_allowed")
 
@@ -37,7 +37,7 @@ class Keenable(Engine):
         return Request("POST", _url("search", self.key), json=body, headers=_headers(self.key))
 
     def parse(self, reply: Reply) -> list[Hit]:
-        return read_hits(reply.json()["results"], "snippet", "description", date="published_at")
+        return read_hits(answer_in(reply.json())["results"], "snippet", "description", date="published_at")
 
 
 class KeenableReader(Reader):

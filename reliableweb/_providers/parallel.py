@@ -7,7 +7,7 @@ from typing import Any
 
 from .base import Engine, Hit, Query, Reply, Request, Send
 from .mcp import McpEndpoint, tool_text
-from .wording import clip, one_domain_list, read_hits
+from .wording import answer_in, clip, one_domain_list, read_hits
 
 MCP_URL = "https://search.parallel.ai/mcp"
 
@@ -45,4 +45,4 @@ class Parallel(Engine):
         return {"objective": query.text, "search_queries": [clip(query.text, 200)]}
 
     def _read(self, body: Any) -> list[Hit]:
-        return read_hits(body["results"], "excerpts", date="publish_date")
+        return read_hits(answer_in(body)["results"], "excerpts", date="publish_date")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._models import Outcome
 from .base import Engine, Failure, Hit, Query, Reply, Request
-from .wording import DEPTH, clip, read_hits
+from .wording import DEPTH, answer_in, clip, read_hits
 
 # Tavily takes a country's English name. One that is not listed here is left out.
 _COUNTRIES = {
@@ -54,4 +54,4 @@ class Tavily(Engine):
         return failure
 
     def parse(self, reply: Reply) -> list[Hit]:
-        return read_hits(reply.json()["results"], "content", date="published_date")
+        return read_hits(answer_in(reply.json())["results"], "content", date="published_date")

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from .._dates import parse_date
-from .base import Hit, Query
+from .._models import Outcome
+from .base import Failure, Hit, Query, message_of
 
 # Fusing deeper lists ranks better, so engines are asked for this many wherever that costs nothing more.
 DEPTH = 20
@@ -53,6 +54,13 @@ def text_of(value: Any) -> str:
     if isinstance(value, list):
         return " … ".join(part for part in value if isinstance(part, str))
     return value if isinstance(value, str) else ""
+
+
+def answer_in(body: Any) -> Any:
+    """The JSON of a 200, unless it holds an error and no results."""
+    if body.get("error") and not body.get("results"):
+        raise Failure(Outcome.TRANSIENT, message_of(body))
+    return body
 
 
 def read_hits(rows: Any, *snippets: str, date: str = "", clean: Callable[[str], str] = str) -> list[Hit]:
