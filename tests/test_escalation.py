@@ -40,6 +40,8 @@ def test_a_page_or_a_definite_status_involves_nobody_else(web, make_client, stat
         *[("No.", status, "refused") for status in (401, 403, 406, 429, 451, 503)],
         (CHALLENGE, 200, "challenge"),
         (SHELL, 200, "shell"),
+        ("", 200, "shell"),
+        (f'<meta http-equiv="refresh" content="3;url=/page">{CHALLENGE}', 200, "challenge"),
         (make_pdf([""]), 200, "empty"),
     ],
     ids=lambda value: str(value)[:12],
@@ -87,7 +89,39 @@ def test_readers_are_asked_for_the_page_and_not_for_the_gate_before_it(web, make
     assert page.ok and page.url == wanted
 
 
-@pytest.mark.parametrize("rendering", ["", "# Just a moment...\n\nEnable JavaScript and cookies to continue", None])
+def test_a_challenge_that_only_a_header_announces_goes_to_the_readers(web, make_client):
+    web.add_page(URL, b"", 202, {"X-Amzn-Waf-Action": "challenge"})
+    assert outcomes(make_client().fetch(URL))["direct"] == "challenge"
+
+
+@pytest.mark.parametrize(
+    ("refresh", "body", "ends_at"),
+    [
+        ("5;url=/moved", "<p>This page has moved.", "moved"),
+        ("0;url=/moved", ARTICLE, "moved"),
+        ("5;url=/moved", ARTICLE, "page"),
+        ("0;url=/page", ARTICLE, "page"),
+        ("0;url=app://open", ARTICLE, "page"),
+    ],
+    ids=range(5),
+)
+def test_a_meta_refresh_never_costs_a_readable_page(web, make_client, refresh, body, ends_at):
+    web.add_page(URL, f'<meta http-equiv="refresh" content="{refresh}">{body}')
+    web.add_page("https://example.org/moved", ARTICLE)
+    page = make_client().fetch(URL)
+    assert (page.ok, page.via, page.url) == (True, "direct", f"https://example.org/{ends_at}")
+
+
+@pytest.mark.parametrize(
+    "rendering",
+    [
+        "",
+        "# Just a moment...\n\nEnable JavaScript and cookies to continue",
+        "# 403 Forbidden\n\nnginx",
+        "Page not found\n\nTry the search.",
+        None,
+    ],
+)
 def test_with_nothing_readable_the_direct_page_comes_back_not_ok_and_nobody_cools(fake_web, make_client, rendering):
     fake_web.add_page(URL, CHALLENGE)
     if rendering is not None:
@@ -151,6 +185,14 @@ def test_a_reader_that_was_led_to_a_blocked_domain_is_not_believed(make_client, 
     with responses.RequestsMock() as wire, pytest.raises(ProviderError, match="blocked_domains"):
         wire.post("https://r.jina.ai/", json={"data": {"url": "https://bad.org/", "content": RENDERED}})
         make_client(readers="jina", blocked_domains="bad.org").fetch(URL)
+
+
+def test_a_reader_that_was_led_to_a_disallowed_page_is_not_believed(make_client, dns):
+    dns.add("example.org", ["93.184.215.14"])  # judged, never dialled
+    with responses.RequestsMock() as wire, pytest.raises(BlockedURL, match="robots"):
+        wire.get("https://example.org/robots.txt", "User-agent: *\nDisallow: /private")
+        wire.post("https://r.jina.ai/", json={"data": {"url": "https://example.org/private", "content": RENDERED}})
+        make_client(readers="jina", respect_robots=True).fetch(URL)
 
 
 def test_a_call_can_narrow_the_readers_but_not_widen_them(web, make_client):

@@ -9,13 +9,13 @@ from reliableweb._fetch.walls import find_wall
 from reliableweb._models import Document, Outcome
 
 
-def verdicts(html, status=200, headers=None):
+def verdicts(html, status=200):
     """The verdicts under each way of extracting, which should all be one."""
     found = set()
     for main, links in product((True, False), repeat=2):
         tree = parse(html.encode())
         document = to_document(tree, "https://example.org/", main_content=main, include_links=links)
-        found.add(find_wall(document, html.encode(), status, headers or {}, tree.content_size))
+        found.add(find_wall(document, html.encode(), status, tree.content_size))
     return found
 
 
@@ -52,10 +52,6 @@ def test_an_empty_body_is_no_wall():
     assert verdicts("", 204) == {None}
 
 
-def test_a_firewall_may_say_so_in_a_header():
-    assert verdicts(HONEST["one line"], 202, {"x-amzn-waf-action": "challenge"}) == {Outcome.CHALLENGE}
-
-
 def test_a_long_page_is_real_whatever_it_says():
     html = page("Just a moment...", "<p>Verify you are human.</p>" + "<p>The tide comes in twice a day.</p>" * 100)
     assert verdicts(html) == {None}
@@ -77,11 +73,11 @@ def test_a_long_page_is_real_whatever_it_says():
     ],
 )
 def test_a_readers_markdown_is_judged_without_markup(title, markdown, expected):
-    assert find_wall(Document(title=title, markdown=markdown), None, 200, {}) is expected
+    assert find_wall(Document(title=title, markdown=markdown), None, 200) is expected
 
 
 @pytest.mark.parametrize(
     "html", ["<div>" * 50_000 + "Deep text.", "\ud800 lone surrogate.", "<p>a\0b.</p>", "</p>Odd."]
 )
 def test_odd_markup_with_text_is_no_wall(html):
-    assert find_wall(Document(markdown="text"), html.encode(errors="surrogatepass"), 200, {}) is None
+    assert find_wall(Document(markdown="text"), html.encode(errors="surrogatepass"), 200) is None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -23,6 +24,11 @@ class Tree:
     truncated: bool = False
     # Bytes of text outside links in the main content, once that has been chosen.
     content_size: int = 0
+
+
+class Refresh(NamedTuple):
+    target: str  # as written
+    seconds: float
 
 
 def parse(html: bytes, checkpoint: Checkpoint = carry_on) -> Tree:
@@ -50,16 +56,16 @@ def _parse_once(source: bytes) -> Tree:
     return Tree(root, truncated=bool(parser.error_log.filter_from_fatals()))
 
 
-def refresh_target(tree: Tree) -> str | None:
-    """The URL, as written, to which a meta refresh promptly sends a browser that runs scripts."""
+def prompt_refresh(tree: Tree) -> Refresh | None:
+    """The meta refresh that sends a browser which runs scripts on within a few seconds."""
     for meta in tree.root.iter("meta"):
         if meta.get("http-equiv", "").strip().lower() != "refresh":
             continue
         if next(meta.iterancestors("noscript", "template"), None) is not None:
             continue
         found = _REFRESH.match(" ".join(meta.get("content", "").split()))
-        if not found or float(found[1].partition(".")[0] or 0) > _PROMPT_SECONDS:
+        if not found or (seconds := float(found[1].partition(".")[0] or 0)) > _PROMPT_SECONDS:
             return None
         target = (found[2] or found[3] or found[4] or "").strip()
-        return target if target and not target.startswith("#") else None
+        return Refresh(target, seconds) if target and not target.startswith("#") else None
     return None

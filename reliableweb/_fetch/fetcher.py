@@ -15,7 +15,7 @@ from .._models import Attempt, Outcome, Page
 from .._net.addresses import Address
 from .._net.deadline import Deadline
 from .._net.network import Unresolved
-from .._net.urls import Url, follow
+from .._net.urls import Url, follow, parse_url
 from .._providers.base import Reader
 from .._redact import safe_detail
 from .._services import Service, explain
@@ -177,4 +177,7 @@ class Fetcher:
         if reason:
             job.attempts += [Attempt(reader.name, Outcome.WITHHELD, 0.0, reason) for reader in job.readers]
             return None
-        return self.escalation.race(job.readers, page_wanted(job.chain), job.shape, job.deadline, job.attempts)
+        page = self.escalation.race(job.readers, page_wanted(job.chain), job.shape, job.deadline, job.attempts)
+        if page and self.robots:
+            self.robots.check(parse_url(page.url), job.deadline)  # the reader may have been led elsewhere
+        return page

@@ -10,25 +10,26 @@ from typing import NamedTuple
 from .._content.decoding import decode_text, html_as_utf8
 from .._content.document import to_document
 from .._content.invisible import visible_text
-from .._content.tree import parse, refresh_target
-from .._errors import UnsupportedContentType
+from .._content.tree import Refresh, parse, prompt_refresh
+from .._errors import BlockedURL, InvalidURL, UnsupportedContentType
 from .._models import Document, Outcome, Page
 from .._net.deadline import Deadline
 from .._net.pool import Pool
-from .._net.urls import Url
+from .._net.urls import Url, follow
 from .._process import loading
 from .._providers.base import Rendering
 from .._redact import safe_detail
 from .._settings import Settings
 from .direct import Download
 from .shape import Shape
-from .walls import find_wall
+from .walls import announces_challenge, find_wall, is_error_page
 
 REFUSALS = (401, 403, 406, 429, 451, 503)
 _GONE = (404, 410)
 # A PDF stops this long before the budget does, so that the pages read so far can still be returned.
 _PDF_MARGIN_SECONDS = 0.15
 _QUICK_BYTES = 600_000
+_STUB_CHARS = 500
 _CODE_OR_LINK = re.compile(
     r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|`[^`\n]{1,500}`"
     r"|(?<!\\)(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,2000})\]\((?:[^()\n]|\([^()\n]{0,300}\)){0,4000}\)",
@@ -65,9 +66,10 @@ class Converter:
             html = html_as_utf8(download.body, download.content_type)
             deadline.check()
             tree = parse(html, deadline.check)
-            if is_success and (target := refresh_target(tree)):
-                return target
+            refresh = prompt_refresh(tree) if is_success else None
             document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
+            if refresh and _forwards(refresh, download.url, document):
+                return refresh.target
             content_size = tree.content_size
         elif download.kind == "text":
             document = Document(markdown=visible_text(decode_text(download.body, download.content_type)))
@@ -102,7 +104,9 @@ class Converter:
             description=_line(rendering.description),
             published=rendering.published,
         )
-        outcome = find_wall(document, None, 200, {}) or (Outcome.OK if markdown else Outcome.EMPTY)
+        outcome = find_wall(document, None, 200) or (Outcome.OK if markdown else Outcome.EMPTY)
+        if outcome is Outcome.OK and is_error_page(document):
+            outcome = Outcome.TARGET_ERROR
         # Readers are asked for one character more than is kept, so that a cut of theirs shows.
         was_cut = len(rendering.markdown) == self.settings.max_content_chars + 1 or len(text) < len(rendering.markdown)
         fields = vars(self._cut(document, was_cut))
@@ -127,6 +131,16 @@ class Converter:
         return document
 
 
+def _forwards(refresh: Refresh, url: Url, document: Document) -> bool:
+    """Whether a page only stands in for another. One with text may reload itself, open an app or log out later."""
+    is_stub = len(document.markdown) < _STUB_CHARS
+    try:
+        is_elsewhere = follow(url, refresh.target)._replace(fragment=url.fragment) != url
+    except (InvalidURL, BlockedURL):
+        return is_stub
+    return is_elsewhere and (is_stub or not refresh.seconds)
+
+
 def _beginning(html: bytes, chars: int) -> str:
     return io.TextIOWrapper(io.BytesIO(html), "utf-8-sig", "replace", newline="").read(chars)
 
@@ -134,9 +148,9 @@ def _beginning(html: bytes, chars: int) -> str:
 def _judge(download: Download, document: Document, html: bytes | None, content_size: int) -> Outcome:
     status, wall = download.status, None
     if html is not None and status not in _GONE:
-        wall = find_wall(document, html, status, download.headers, content_size)
-    if wall is Outcome.CHALLENGE:
-        return wall
+        wall = find_wall(document, html, status, content_size)
+    if wall is Outcome.CHALLENGE or announces_challenge(download.headers):
+        return Outcome.CHALLENGE
     if not 200 <= status < 300:
         return Outcome.REFUSED if status in REFUSALS else Outcome.TARGET_ERROR
     is_scan = download.kind == "pdf" and not document.markdown.strip()

@@ -62,6 +62,14 @@ HEADLINE = _any_of(
     r"しばらくお待ちください|잠시만 기다리십시오",
 )
 
+# The whole headline of a server's error page.
+ERROR = _any_of(
+    r"(?:(?:http|error):? ){0,2}(?:[45]\d\d\W{1,3})?(?:bad (?:request|gateway)|unauthori[sz]ed|authorization required"
+    r"|forbidden|(?:page |file )?not found|not acceptable|too many requests|unavailable for legal reasons"
+    r"|internal server error|service (?:temporarily )?unavailable|gateway time-?out)",
+    r"(?:(?:http|error):? ){0,2}(?:40[0-6]|410|429|451|50[0-4])(?: error| gone)?",
+)
+
 # The case number that a firewall leaves for its support desk.
 INCIDENT = _any_of(
     r"\b(?:ray|incident|support|reference|request|event|block|trace) ?(?:id\b|#|number:)",

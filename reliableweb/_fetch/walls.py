@@ -29,22 +29,33 @@ _CLAUSE_END = re.compile(r"[.!?:,;…] |[。！？，：]")
 _QUOTED = re.compile(r"[\"“„«「‘][^\"“”„«»「」‘]{1,120}[\"“”»」]")
 
 
-def find_wall(
-    document: Document, html: bytes | None, status: int, headers: Mapping[str, str], content_size: int = 0
-) -> Outcome | None:
+def announces_challenge(headers: Mapping[str, str]) -> bool:
+    return any(headers.get(name, "").lower() in ("challenge", "captcha") for name in _VERDICT_HEADERS)
+
+
+def is_error_page(document: Document) -> bool:
+    """Whether a reader's copy, which may come without a status, is of a server's error page."""
+    page = outline_markdown(document.markdown, document.title)
+    if page is None or sum(map(size_of, page.lines[Zone.CONTENT])) > _LONG_NOTICE:
+        return False
+    headlines = page.lines[Zone.TITLE] + page.lines[Zone.CONTENT][:1]
+    return any(signs.ERROR.fullmatch(part.strip(" .!")) for line in headlines for part in _TITLE_PARTS.split(line))
+
+
+def find_wall(document: Document, html: bytes | None, status: int, content_size: int = 0) -> Outcome | None:
     """`CHALLENGE`, `SHELL`, or None for a real page.
 
     `html` is UTF-8, or None for a reader's markdown.
     `content_size` is the unlinked text of the main content, where known.
     """
-    if any(headers.get(name, "").lower() in ("challenge", "captcha") for name in _VERDICT_HEADERS):
-        return Outcome.CHALLENGE
+    if html is not None and not html.strip():
+        return Outcome.SHELL if status == 200 else None
     if content_size >= _RICH_CONTENT:
         return None
     page = outline_markdown(document.markdown, document.title)
     # Where there is markup, the markdown only spares rich pages a parse: extraction settings must not sway the verdict.
     if page is not None and html is not None:
-        page = outline_html(html) if html.strip() else None
+        page = outline_html(html)
     if page is None:
         return None
     if _is_challenge(page, (html or b"")[:_MAX_MARKUP].decode(errors="replace").lower(), status):

@@ -18,7 +18,7 @@ from reliableweb._content.decoding import html_as_utf8
 from reliableweb._content.document import to_document
 from reliableweb._content.tree import parse
 from reliableweb._fetch.credentials import looks_like_credential
-from reliableweb._fetch.walls import find_wall
+from reliableweb._fetch.walls import announces_challenge, find_wall
 
 
 def report_walls(folder):
@@ -35,8 +35,9 @@ def judge(folder, label, way):
     tree = parse(html)
     document = to_document(tree, url, main_content=not is_whole, include_links=is_whole)
     if way == "as served":
-        return find_wall(document, html, label["status"] or 200, label["headers"] or {}, tree.content_size)
-    return find_wall(document, None if way == "markdown alone" else html, 200, {}, tree.content_size)
+        announced = announces_challenge(label["headers"] or {}) and "challenge"
+        return announced or find_wall(document, html, label["status"] or 200, tree.content_size)
+    return find_wall(document, None if way == "markdown alone" else html, 200, tree.content_size)
 
 
 def report_real_pages(corpus):
@@ -49,7 +50,7 @@ def report_real_pages(corpus):
         tree = parse(html)
         document = to_document(tree, label["url"] or "", main_content=True, include_links=False)
         started = time.process_time()
-        verdict = find_wall(document, html, 200, {}, tree.content_size)
+        verdict = find_wall(document, html, 200, tree.content_size)
         seconds.append(time.process_time() - started)
         alarms += [f"{verdict} {label['set']} {label['id']} {label['url']}"] if verdict else []
     report_share("real pages taken for walls", alarms, len(seconds))
