@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ._errors import Aborted, WebError
 from ._net.pool import Pool
+from ._process import is_interrupt
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -17,6 +18,17 @@ Value = TypeVar("Value")
 PER_HOST = 6
 # Items of a busy host are held back while others pass, but only this many.
 MAX_HELD = 256
+
+
+def _until_it_breaks(items: Iterator[Item], broke: list[Exception]) -> Iterator[Item]:
+    """The source's error is put off, so that the items which it has given are not lost."""
+    try:
+        for item in items:  # noqa: UP028 (`yield from` would close the caller's generator)
+            yield item
+    except Exception as error:
+        if is_interrupt(error):
+            raise
+        broke.append(error)
 
 
 def run_batch(
@@ -28,7 +40,8 @@ def run_batch(
     cancel: threading.Event | None,
 ) -> Iterator[tuple[Item, Value | WebError]]:
     """Yield each item with its result or error as it finishes. Leaving the loop early stops the rest."""
-    source, stop = iter(items), threading.Event()
+    broke: list[Exception] = []
+    source, stop = _until_it_breaks(iter(items), broke), threading.Event()
     running: dict[futures.Future[Value], tuple[Item, str]] = {}
     held: list[tuple[Item, str]] = []
     busy: Counter[str] = Counter()
@@ -53,6 +66,8 @@ def run_batch(
                 busy[entry[1]] += 1
                 running[pool.submit(work, entry[0], stop)] = entry
             if not running:
+                if broke:
+                    raise broke[0]
                 return
             for future in futures.wait(running, None if cancel is None else 0.05, futures.FIRST_COMPLETED).done:
                 item, host = running.pop(future)

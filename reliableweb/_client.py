@@ -6,6 +6,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _research
@@ -124,10 +125,16 @@ class Client:
         check_count("max_chars", max_chars, 1_000_000)
         count = max_pages if max_results is None else max_results
         terms = read_terms(query, count, time_range, include_domains, exclude_domains, language, region)
+        settings = self._settings
+
+        def read(url: str, deadline: Deadline) -> Page:
+            page = self._fetch(url, Shape(True, False), self._routes(None), deadline.within(settings.fetch_budget))
+            return page if terms.admits(parse_url(page.url)) else replace(page, ok=False)
+
         return _research.research(
-            lambda deadline: self._search(terms, deadline),
-            lambda url, deadline: self._fetch(url, Shape(True, False), self._routes(None), deadline),
-            self._runtime.pool,
+            lambda deadline: self._search(terms, deadline.within(settings.search_budget)),
+            read,
+            self._ready("blocked_domains").pool,
             max_pages,
             max_chars,
             start_clock(budget, _research.BUDGET_SECONDS, cancel),

@@ -53,8 +53,10 @@ def decode_key_file(file: IO[bytes]) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
-def read_key(text: str) -> str | None:
+def read_key(text: object) -> str | None:
     """The key on the first line that is neither empty nor a comment. Raises ValueError if that is no key."""
+    if not isinstance(text, str):
+        raise ValueError("a key is text")
     lines = (line.strip() for line in text.translate(_ZERO_WIDTH).splitlines())
     line = next((line for line in lines if line and not line.startswith("#")), "")
     key = _LEAD.sub("", _COMMENT.sub("", line)).strip().strip(_QUOTES)

@@ -153,6 +153,7 @@ class Source(_Value):
     url: str
     title: str = ""
     passages: tuple[str, ...] = ()
+    from_snippet: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,15 +32,11 @@ def research(
     found = search(deadline.within(SEARCH_SHARE * deadline.seconds))
     results = found[:max_pages]
     pages, attempts = _read_pages(results, fetch, pool, deadline)
-    sources = (
-        Source(result.url, result.title or (page and page.title) or "", tuple(passages))
-        for result, page, passages in zip(results, pages, _choose(found.query, results, pages, max_chars), strict=True)
-        if passages
-    )
+    sources = (source for source in _choose(found.query, results, pages, max_chars) if source.passages)
     return Research(found.query, tuple(sources), (*found.attempts, *attempts))
 
 
-def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None], max_chars: int) -> list[list[str]]:
+def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None], max_chars: int) -> list[Source]:
     """For each result, its page's best passages or else its snippet."""
     with loading:
         from ._content.passages import Said, best_passages
@@ -55,8 +51,10 @@ def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None],
         stand_ins = snippets
     said = Said(passage for passages in chosen for passage in passages) if any(stand_ins) else Said()
     return [
-        [snippet] if snippet and said.admits(snippet, _REPEATED_SNIPPET_SHARE) else passages
-        for snippet, passages in zip(stand_ins, chosen, strict=True)
+        Source(result.url, result.title, (snippet,), from_snippet=True)
+        if snippet and said.admits(snippet, _REPEATED_SNIPPET_SHARE)
+        else Source((page or result).url, result.title or (page and page.title) or "", tuple(passages))
+        for result, page, snippet, passages in zip(results, pages, stand_ins, chosen, strict=True)
     ]
 
 

@@ -20,6 +20,7 @@ from ._net.addresses import Block
 from ._net.proxies import Endpoint, parse_endpoint
 
 MAX_SECONDS = 30 * 86400
+_PLENTY = 2**40  # `sys.maxsize`, given for "no limit", would overflow
 _FLAGS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _SEPARATORS = re.compile(r"[\s,;]+")
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -65,7 +66,7 @@ def whole_number(least: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
         if not (number := _number(value)).is_integer() or number < least:
             raise ValueError(f"it must be a whole number, {least} or more")
-        return int(number)
+        return min(int(number), _PLENTY)
 
     return read
 
@@ -114,7 +115,7 @@ def entries(value: Any) -> list[Any]:
     return [value]
 
 
-def api_keys(value: Any) -> dict[str, str]:
+def api_keys(value: Any) -> dict[str, Any]:
     shape = 'it must map service names to keys, such as {"tavily": "..."}'
     if isinstance(value, str):
         try:
@@ -122,8 +123,9 @@ def api_keys(value: Any) -> dict[str, str]:
             value = json.loads(value) if is_json else dict(pair.split("=", 1) for pair in entries(value))
         except ValueError:
             raise ValueError(shape) from None
-    if not isinstance(value, Mapping) or not all(isinstance(key, str | None) for key in value.values()):
+    if not isinstance(value, Mapping):
         raise ValueError(shape)
+    # A bad key is refused on its own when it is read. Dropping the entry would let the operator's key take its place.
     return {str(name).strip().lower(): key or "" for name, key in value.items()}
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import json
 import pickle
+import sys
 import threading
 
 import pytest
@@ -65,6 +66,32 @@ def test_a_batch_yields_every_item_with_its_result_or_error(fake_web):
     assert len(found["tides"]) == 2 and isinstance(found[""], InvalidArgument)
     with pytest.raises(InvalidArgument, match="urls"):
         reliableweb.fetch_many("https://example.org/")
+
+
+def test_a_source_that_breaks_loses_nothing_that_it_gave(fake_web):
+    batch = reliableweb.fetch_many(f"https://example.org/{1 / number}" for number in (1, 2, 0))
+    assert [next(batch)[1].status for _ in range(2)] == [404, 404]
+    with pytest.raises(ZeroDivisionError):
+        next(batch)
+
+
+def test_caps_can_be_lifted_with_the_largest_number(fake_web, make_client):
+    fake_web.add_page("https://example.org/", ARTICLE)
+    caps = dict.fromkeys(("fetch_max_bytes", "max_html_chars", "max_content_chars"), sys.maxsize)
+    assert make_client(**caps).fetch("https://example.org/").html == ARTICLE
+
+
+def test_a_block_list_entry_that_holds_two_domains_fails_what_it_governs(fake_web, make_client):
+    client = make_client(blocked_domains=["https://example.org/, https://example.net/"])
+    for verb in (client.fetch, client.research):
+        with pytest.raises(InvalidArgument, match="blocked_domains"):
+            verb("https://example.org/")
+
+
+def test_an_encyclopedia_that_lacks_another_site_does_not_hide_an_outage(fake_web, make_client):
+    fake_web.fail("tavily")
+    with pytest.raises(reliableweb.ProviderError, match="tavily 503"):
+        make_client(engines=["tavily", "wikipedia"]).search("tide pools", include_domains="example.org")
 
 
 def test_a_batch_keeps_to_six_a_host_without_holding_up_other_hosts(make_client, server):

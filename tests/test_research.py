@@ -32,3 +32,13 @@ def test_if_no_page_matches_the_snippets_are_given_within_the_bound(fake_web, ma
     found = passages_by_url(reliableweb.research("潮池", max_chars=max_chars))
     assert found[URLS[0]][0].startswith("0 Tide pools")
     assert sum(len(passage) for passages in found.values() for passage in passages) <= max_chars
+
+
+def test_a_page_is_cited_where_it_was_found_and_only_within_the_filters(fake_web):
+    fake_web.add_results("tide pools", [{"url": URLS[0], "snippet": "Limpets graze at night."}])
+    fake_web.add_page(URLS[0], "", 302, {"Location": URLS[1]})
+    fake_web.add_page(URLS[1], f"<p>{ANSWER}</p>")
+    assert passages_by_url(reliableweb.research("tide pools")) == {URLS[1]: (ANSWER,)}
+    brief = reliableweb.research("tide pools", exclude_domains=URLS[1])
+    assert passages_by_url(brief) == {URLS[0]: ("Limpets graze at night.",)}
+    assert brief.sources[0].from_snippet and "snippet, not the page" in brief.to_prompt()

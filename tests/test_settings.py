@@ -40,6 +40,8 @@ def test_keys_are_looked_for_in_order(key_sent, monkeypatch, tmp_path):
     assert key_sent() == "from-variable"
     assert key_sent(api_keys={"Tavily": "given"}) == "given"
     assert key_sent(api_keys={"tavily": ""}) is None
+    assert key_sent(api_keys={"tavily": "given", "exa": 5}) == "given"
+    assert key_sent(api_keys={"tavily": b"no text"}) is None
 
 
 @pytest.mark.parametrize(

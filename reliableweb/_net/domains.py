@@ -12,6 +12,7 @@ from .._errors import WebError
 from .urls import DEFAULT_PORTS, Url, bracket, parse_url
 
 _LEAD = re.compile(r"^(?:site:)?(?:https?://)?(?:\*?\.)?", re.I)
+_RUN_TOGETHER = re.compile(r"\s|[,;](?:https?://|[\w-]+\.[a-z])", re.I)
 _SLASHES = re.compile(r"[/\\]+")
 _SEGMENT_PARAMETERS = re.compile(r";[^/]*")
 
@@ -46,6 +47,8 @@ def parse_site(entry: object) -> Site:
         url = parse_url(f"https://{text}")
     except WebError as error:
         raise ValueError(f"an entry is no domain: {error}") from None
+    if _RUN_TOGETHER.search(str(entry).strip().removeprefix("site: ")):
+        raise ValueError(f"the entry for {url.host} holds more than one domain")
     if "*" in url.path or (url.path != "/" and url.host.replace(".", "").isdigit() and url.path[1:].isdigit()):
         raise ValueError(f"the entry for {url.host} is a pattern or an address range, not a domain")
     return Site(url.host, _comparable(url.path), None if url.port in DEFAULT_PORTS.values() else url.port)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from .._content.invisible import visible_line
 from .._errors import WebError
 from .._models import Result
-from .._net.domains import any_covers
 from .._net.urls import Url, parse_url
 from .._providers.base import Hit
 from .terms import MAX_RESULTS, Terms
@@ -51,7 +50,7 @@ def screen(
     stale = set()
     for hit in hits[:MAX_RESULTS]:
         url = _web_url(hit.url)
-        if not url or any_covers(terms.exclude, url) or (terms.include and not any_covers(terms.include, url)):
+        if not url or not terms.admits(url):
             continue
         key, published = page_key(url), _aware(hit.published)
         if since and published and not since <= published <= datetime.now(timezone.utc) + _CLOCK_SLACK:

@@ -15,7 +15,7 @@ from .._state.health import Cooldown, read_standings
 from .._state.shared import SharedState
 from .fanout import FanOut
 from .flights import Flights, Lease
-from .fusion import fuse
+from .fusion import Ranking, fuse
 from .lineup import Seat, can_serve, line_up
 from .terms import Terms
 
@@ -113,9 +113,16 @@ class Searcher:
             for seat in (*fan.found_something, *fan.found_nothing):
                 seat.service.health.compared(was_empty=seat in fan.found_nothing, deadline=deadline)
 
+    def _is_outage(self, query: Query, rankings: Sequence[Ranking]) -> bool:
+        """That Wikipedia has nothing from some other site says nothing of what the failed engines would have found."""
+        engines = [service.provider for service in self._engines]
+        blind = {engine.name for engine in engines if engine.last_resort and not engine.filters_domains}
+        says_nothing = all(ranking.engine in blind and not ranking.entries for ranking in rankings)
+        return bool(query.include_domains) and says_nothing and len(blind) < len(engines)
+
     def _conclude(self, terms: Terms, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
         rankings, attempts = list(fan.rankings), tuple(fan.attempts_so_far())
-        if rankings:
+        if rankings and not self._is_outage(query, rankings):
             return SearchResults(terms.text, *fuse(rankings, terms.max_results), attempts=attempts)
         if not any(can_serve(service.provider, query) for service in self._engines):
             why = "it neither applies a time_range nor gives dates"

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from .._arguments import check_count, wrong
 from .._errors import InvalidArgument
-from .._net.domains import Site, parse_site
+from .._net.domains import Site, any_covers, parse_site
+from .._net.urls import Url
 from .._providers.base import Query, TimeRange
 from .._setting_values import entries
 
@@ -29,6 +30,9 @@ class Terms(NamedTuple):
     exclude: tuple[Site, ...]
     language: str | None
     region: str | None
+
+    def admits(self, url: Url) -> bool:
+        return not any_covers(self.exclude, url) and (not self.include or any_covers(self.include, url))
 
     def to_query(self) -> Query:
         since = datetime.now(timezone.utc) - timedelta(days=_DAYS[self.time_range]) if self.time_range else None
