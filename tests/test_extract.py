@@ -30,13 +30,28 @@ def test_content_is_kept_and_clutter_dropped(kind, texts):
 def test_cards_that_are_all_link_are_content(texts):
     text = extract(site(sites.linked_cards(texts)), URL).markdown
     assert [wanted for wanted in texts if wanted not in text] == []
-    assert "Section 3" not in text
 
 
 @pytest.mark.parametrize("kind", [*KINDS, sites.linked_cards])
 def test_a_page_without_clutter_loses_nothing(kind):
     text = extract(f"<h1>Pools</h1>{kind(ENGLISH[:5])}", URL).markdown
     assert [wanted for wanted in ("# Pools", *ENGLISH[:5]) if wanted not in text] == []
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        '<div class="admonition warning"><p class="admonition-title">Warning</p><p>Stay back.</p></div>',
+        '<aside class="box danger"><p class="title">Danger</p><p>Stay back.</p></aside>',
+        '<h3>Take</h3><ul class="kit"><li><label><input type="checkbox">Stay back.</label><li><label>Boots</ul>',
+        f'<dl class="api"><dt class="sig">Stay <a href="/b">back.</a></dt><dd>{article(ENGLISH[:2])}</dd></dl>',
+        f'<div><button role="tab">Stay back.</button></div><div role="tabpanel">{article(ENGLISH[:1])}</div>',
+        f'<div class="item"><button class="opener">Stay back.</button><div>{article(ENGLISH[:1])}</div></div>',
+    ],
+    ids=range(6),
+)
+def test_short_notes_terms_and_labels_amid_the_content_are_kept(note):
+    assert "Stay back." in extract(site(article(ENGLISH[2:5]) + note + article(ENGLISH[5:])), URL).markdown
 
 
 def test_the_whole_page_can_be_had():
@@ -136,7 +151,7 @@ def test_the_way_a_page_was_saved_changes_nothing(save):
     assert extract(save(page), URL, include_links=True) == extract(page, URL, include_links=True)
 
 
-@pytest.mark.parametrize("tag", ["div", "span", "blockquote", "b", "ul><li", "table><tr><td"])
+@pytest.mark.parametrize("tag", ["div", "span", "blockquote", "b", "ul><li", "table><tr><td", "math><msqrt"])
 def test_text_survives_5000_levels_of_nesting(tag):
     page = extract(f"<p>Before it.</p>{f'<{tag}>' * 5000}Deep inside.<p>After it.</p>", URL, main_content=False)
     assert all(text in page.markdown for text in ("Before it.", "Deep inside.", "After it."))

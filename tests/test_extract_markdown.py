@@ -31,6 +31,16 @@ def rendered(body, **options):
         ("<p>one<br>two<br><br>three</p>", "one  \ntwo\n\nthree"),
         ("<p>10<sup>6</sup> and H<sub>2</sub>O</p>", "10<sup>6</sup> and H<sub>2</sub>O"),
         ("<blockquote><p>one</p><p>two</p></blockquote>", "> one\n>\n> two"),
+        ('<ol reversed><li>c<li>b</ol><p>Text<ol><li value="7">x<li>y</ol>', "2. c\n1. b\n\nText\n\n7. x\n8. y"),
+        (
+            '<div><a role="tab">Old</a><a role="tab">New</a></div><p role="tabpanel">5\f<p role="tabpanel" hidden>9',
+            "**Old**\n\n5\n\n**New**\n\n9",
+        ),
+        ('<div role="tab">Old<p role="tabpanel">5</p></div>', "Old\n\n5"),
+        (
+            "<math><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac><msup><mn>10</mn><mn>6</mn></msup></math>",
+            "$\\frac{1}{\\sqrt{2}} {10}^{6}$",
+        ),
         ("<p>Call <code>a`b</code></p>", "Call `` a`b ``"),
         ("<ul><li></li></ul><blockquote> </blockquote><h2></h2><p><b></b>Text</p>", "Text"),
         ('<div><span class="label">Price</span><span>12</span></div>', "Price 12"),
@@ -90,6 +100,20 @@ def test_spans_are_laid_out_so_that_values_stay_under_their_headers():
         "| Monday | high | 4\\|5 m |",
         "|  | low | 1 m |",
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("1<br>200", "1; 200"),
+        ("<ul><li>red<li>sea green</ul>", "red; sea green"),
+        ("<pre>a = 1\nb = 2</pre>", "`a = 1` `b = 2`"),
+        ('<svg aria-label="Yes"><path/></svg>', "Yes"),
+        ('<img alt="No">', "No"),
+    ],
+)
+def test_a_cell_keeps_its_meaning_on_one_line(cell, expected):
+    assert markdown(f"<table><tr><th>A<th>B<tr><td><td>{cell}</table>").splitlines()[-1] == f"|  | {expected} |"
 
 
 @pytest.mark.parametrize(

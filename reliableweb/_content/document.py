@@ -14,6 +14,7 @@ from .hidden import remove_unseen
 from .main_content import drop_clutter
 from .markdown import to_markdown
 from .metadata import Metadata, heading_title, read_metadata
+from .roles import apply_roles
 from .tree import Tree, parse
 
 MAX_SIZE = 8_000_000
@@ -69,4 +70,5 @@ def prepare(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
     restore_formulas(root, checkpoint)
     remove_unseen(root, checkpoint)
     restore_listings(root, checkpoint)
+    apply_roles(root, checkpoint)
     return metadata

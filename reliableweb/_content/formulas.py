@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .elements import TEX, Checkpoint, Element, erase, text_of
+from .elements import BLOCKS, TEX, UNSEEN, Checkpoint, Element, erase, text_of
 from .invisible import visible_line
 
 # KaTeX, MathJax and MediaWiki put several renderings of one formula in a wrapper.
@@ -12,6 +12,14 @@ _WRAPPER = re.compile(r"(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\
 _WRAPPER_LEVELS = 3
 _PICTURE = re.compile(r"(?:^|\s)(?:math|latex|tex|equation)(?:\s|$)")
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}")
+_TEMPLATES = {
+    "mfrac": r"\frac{0}{1}",
+    "msqrt": r"\sqrt{0}",
+    "mroot": r"\sqrt[{1}]{0}",
+    **dict.fromkeys(("msup", "mover"), "{0}^{1}"),
+    **dict.fromkeys(("msub", "munder"), "{0}_{1}"),
+    **dict.fromkeys(("msubsup", "munderover"), "{0}_{1}^{2}"),
+}
 
 
 def restore_formulas(root: Element, checkpoint: Checkpoint) -> None:
@@ -32,13 +40,29 @@ def restore_formulas(root: Element, checkpoint: Checkpoint) -> None:
 def _restore_mathml(math: Element) -> None:
     sources = (text_of(note) for note in math.iter("annotation") if "tex" in note.get("encoding", "").lower())
     source = next(sources, "") or math.get("alttext", "")
-    if not source:
+    # A formula that holds blocks was never closed.
+    if not source and (next(math.iter(*_TEMPLATES), None) is None or next(math.iter(*BLOCKS), None) is not None):
         return
+    source = source or _as_tex(math)
     whole = math
     for _, outer in zip(range(_WRAPPER_LEVELS), math.iterancestors(), strict=False):
         if outer.tag == "mjx-container" or _WRAPPER.search(outer.get("class", "")):
             whole = outer
     _replace(whole, source, is_displayed=math.get("display") == "block" or "katex-display" in whole.get("class", ""))
+
+
+def _as_tex(element: Element) -> str:
+    """Enough of MathML's layout that a half does not read as 12."""
+    parts = [element.text]
+    for child in element:
+        parts += [None if child.tag in UNSEEN else _as_tex(child), child.tail]
+    arguments = [argument for part in parts if part and (argument := part.strip())]
+    if element.tag == "msqrt":
+        arguments = [" ".join(arguments)]
+    template = _TEMPLATES.get(str(element.tag), "")
+    if template.count("{") != len(arguments):
+        return " ".join(arguments)
+    return template.format(*[f"{{{argument}}}" for argument in arguments])
 
 
 def _erase_renderings_before(script: Element) -> None:

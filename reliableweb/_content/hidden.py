@@ -10,6 +10,7 @@ from typing import cast
 from lxml import etree
 
 from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
+from .invisible import visible_line
 
 _DISPLAY_NONE = re.compile(r";display:none")
 _NOT_DRAWN = re.compile(
@@ -31,6 +32,7 @@ _SHORTEST_HIDDEN_PAGE = 1000
 def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
     """Remove scripts, styles, embedded media, and elements that their attributes hide for good."""
     _free_captives(root)
+    _name_icons(root, checkpoint)
     etree.strip_elements(root, *UNSEEN, "meta", "link", with_tail=False)
     checkpoint()
     hiding = _hiding_elements(root, checkpoint)
@@ -55,6 +57,17 @@ def _free_captives(root: Element) -> None:
                 unclosed.tag = "div"
         elif element.get("shadowrootmode"):
             element.tag = "div"
+
+
+def _name_icons(root: Element, checkpoint: Checkpoint) -> None:
+    """A tick that is drawn in a table's cell becomes a picture with its label."""
+    for table in root.iter("table"):
+        checkpoint()
+        for icon in list(table.iter("svg")) if next(table.iterdescendants("table"), None) is None else ():
+            if label := icon.get("aria-label") or icon.findtext("title"):
+                icon.clear(keep_tail=True)
+                icon.tag = "img"
+                icon.set("alt", visible_line(label))
 
 
 def _hiding_elements(root: Element, checkpoint: Checkpoint) -> list[Element]:

@@ -12,15 +12,6 @@ from .outline import Box, outline
 from .selection import select
 from .survey import Survey
 
-_LANDMARKS = {
-    "navigation": "nav",
-    "contentinfo": "footer",
-    "complementary": "aside",
-    "banner": "header",
-    "main": "main",
-    "dialog": "dialog",
-    "alertdialog": "dialog",
-}
 _NEXT_TO_NOTHING = 300
 _REAL_TEXT = 1000
 
@@ -39,10 +30,6 @@ def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> t
 
 def outline_content(root: Element, checkpoint: Checkpoint) -> Box | None:
     """The page's outline. Navigation, footers and dialogs are dropped unread, unless they are all that there is."""
-    for role in root.xpath("descendant::*/@role"):
-        checkpoint()
-        if role in _LANDMARKS and (element := role.getparent()).tag in ("div", "section"):
-            element.tag = _LANDMARKS[role]
     page, signposts = outline(root, checkpoint, skip_signposts=True)
     if page is None or (page.size < _NEXT_TO_NOTHING and _hold_real_text(signposts)):
         return outline(root, checkpoint, skip_signposts=False)[0]

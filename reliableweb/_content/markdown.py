@@ -125,7 +125,8 @@ class _Writer(HTML2Text):
         self._list_indents.pop()
 
     def _begin_list(self, element: Element, level: int) -> None:
-        start = list_numbering_start({"start": element.get("start", "1")[:8]})
+        first = str(len(element.findall("li"))) if element.get("reversed") is not None else "1"
+        start = list_numbering_start({"start": element.get("start", first)[:8]})
         # Only a list that starts at 1 may follow its item's text without a blank line.
         if self.list and not start:
             self.p_p = 1
@@ -145,7 +146,7 @@ class _Writer(HTML2Text):
         # Items that hold paragraphs are spaced like paragraphs, and so are rendered as they were written.
         if len(item) and item[0].tag == "p":
             self.p()
-        items.num += 1
+        items.num = _number_of(item, items.num) if items.name == "ol" else 0
         marker = f"{items.num}. " if items.name == "ol" else "- "
         self._begin_line(marker, " " * len(marker))
 
@@ -153,6 +154,14 @@ class _Writer(HTML2Text):
         self.o(marker)
         self.list_code_indent += indent
         self.start = True
+
+
+def _number_of(item: Element, previous: int) -> int:
+    if (value := item.get("value", "")).isascii() and value.isdecimal():
+        return int(value[:8])
+    items = item.getparent()
+    counts_down = items is not None and items.get("reversed") is not None and item.getprevious() is not None
+    return max(0, previous - 1) if counts_down else previous + 1
 
 
 def _has_blocks(element: Element) -> bool:

@@ -51,6 +51,12 @@ class Phrases:
                 self._write_block(child, tag)
             elif tag == DROPPED:
                 raw.append(" ")
+            elif tag == "pre":
+                self._lines_of_code(child)
+            elif tag == "li" and child.getnext() is not None:
+                self.write_children(child)
+                self.line.add_markdown(";")
+                raw.append(" ")
             else:
                 self._set_apart(child)
             if tail := child.tail:
@@ -137,6 +143,11 @@ class Phrases:
         else:
             self.line.add_code(text)
 
+    def _lines_of_code(self, listing: Element) -> None:
+        for line in text_of(listing).splitlines():
+            self._raw.append(" ")
+            self.line.add_code(f"{line} ")
+
     def _span(self, span: Element) -> None:
         if not (names := span.get("class")):
             self.write_children(span)
@@ -150,9 +161,11 @@ class Phrases:
     def _tex(self, formula: Element) -> None:
         self.line.add_markdown(visible_line(text_of(formula)))
 
-    def _break(self, _: Element) -> None:
+    def _break(self, element: Element) -> None:
         if self._is_one_line:
-            self._raw.append(" ")
+            # Two numbers must not read as one with its thousands set apart.
+            parts_numbers = "".join(self._raw[-1:])[-1:].isdigit() and (element.tail or "").lstrip()[:1].isdigit()
+            self._raw.append("; " if parts_numbers else " ")
         else:
             self.line.add_break()
 

@@ -25,6 +25,8 @@ _CLUTTER_NAME = re.compile(
     r"nav|menu|side-?bar|footer|cookie|consent|gdpr|banner|(?<![a-z])ads?(?![a-z])|advert|sponsor|promo|share|sharing"
     r"|social|related|recommend|trending|popular|newsletter|subscri|sign-?up|comments|breadcrumb|popup|modal|skip"
 )
+_NOTE_NAME = re.compile(r"admonition|warning|danger|caution|markdown-alert|footnote|ingredient|tab(?:bed)?-label")
+_LONGEST_NOTE = 2000
 
 
 def select(survey: Survey, chances: list[float], headline: int | None, checkpoint: Checkpoint) -> list[bool]:
@@ -32,7 +34,7 @@ def select(survey: Survey, chances: list[float], headline: int | None, checkpoin
     least = _threshold([block.size for block in survey.blocks], chances) * _STRICTNESS
     kept = [chance >= least for chance in chances]
     possible = [chance >= _HOPELESS * least for chance in chances]
-    for rule in (_plain_blocks, _bare_neighbours, _like_siblings, _code_and_tables, _headings):
+    for rule in (_plain_blocks, _bare_neighbours, _like_siblings, _notes_and_terms, _code_and_tables, _headings):
         checkpoint()
         for number in list(rule(survey, kept, possible)):
             kept[number] = True
@@ -86,6 +88,38 @@ def _like_siblings(survey: Survey, kept: list[bool], possible: list[bool]) -> It
     for row in rows.values():
         if survey.homes[row[0]] != survey.homes[row[-1]] and 2 * sum(map(kept.__getitem__, row)) > len(row):
             yield from row
+
+
+def _notes_and_terms(survey: Survey, kept: list[bool], _: list[bool]) -> Iterator[int]:
+    """What is too short to look like content but changes the meaning of the rest: warnings, terms, steps and labels."""
+    first, last = kept.index(True), len(kept) - kept[::-1].index(True)
+    sizes = survey.totals([block.size * is_kept for block, is_kept in zip(survey.blocks, kept, strict=True)])
+    is_whole = [False] * len(sizes)
+    for number, (group, outer) in enumerate(zip(survey.groups[1:], survey.outers[1:], strict=True), 1):
+        if sizes[number] < group.size and first < survey.ends[number] and survey.starts[number] <= last:
+            is_begun = group.tag in ("dl", "details") and 4 * sizes[number] > group.size
+            is_whole[number] = is_whole[outer] or is_begun or _is_note(group)
+    for number in range(max(0, first - 1), min(last + 1, len(kept))):
+        if not kept[number]:
+            block, home = survey.blocks[number], survey.homes[number]
+            is_step = block.tag == "li" and survey.groups[home].tag == "ol" and sizes[home] > 0
+            if is_whole[home] or is_step or _is_note(block) or _completes_neighbour(survey, kept, number):
+                yield number
+
+
+def _completes_neighbour(survey: Survey, kept: list[bool], number: int) -> bool:
+    """The list that a kept heading announces, or the button that opens a kept answer."""
+    block, home = survey.blocks[number], survey.homes[number]
+    if block.tag in LISTS:
+        return kept[number - 1] and survey.blocks[number - 1].tag in HEADINGS and 2 * block.linked < block.size
+    return block.tag in ("button", "summary") and number == survey.starts[home] and kept[number + 1]
+
+
+def _is_note(box: Box) -> bool:
+    names = " ".join([name[1] for name in box.names if name[1]])
+    return (
+        2 * box.linked < box.size < _LONGEST_NOTE and bool(_NOTE_NAME.search(names)) and not _CLUTTER_NAME.search(names)
+    )
 
 
 def _code_and_tables(survey: Survey, kept: list[bool], possible: list[bool]) -> Iterator[int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from .elements import CELLS, Checkpoint, Element, text_of
 
-_NOT_IN_DATA = ("table", "pre", "h1", "article", "main")
+_NOT_IN_DATA = ("table", "h1", "article", "main")
 _LONGEST_BARE_CELL = 1000
 _MOST_BLOCKS_IN_BARE_CELL = 5
 _MAX_COLUMNS = 100
@@ -19,6 +19,9 @@ def is_data_table(table: Element, checkpoint: Checkpoint) -> bool:
     if table.get("role") in ("presentation", "none") or next(table.iterdescendants(*_NOT_IN_DATA), None) is not None:
         return False
     has_header = next(table.iter("th"), None) is not None
+    # Code needs its line breaks, so its table is unwrapped, unless a gap would then put values under the wrong header.
+    if next(table.iter("pre"), None) is not None and not (has_header and any(map(_is_gap, table.iter("td")))):
+        return False
     has_columns = False
     for row in table.iter("tr"):
         checkpoint()
@@ -33,6 +36,10 @@ def is_data_table(table: Element, checkpoint: Checkpoint) -> bool:
 
 def _cells(row: Element) -> list[Element]:
     return list(row.iter(*CELLS))
+
+
+def _is_gap(cell: Element) -> bool:
+    return not len(cell) and not (cell.text or "").strip()
 
 
 def _is_page_part(cell: Element, checkpoint: Checkpoint) -> bool:
