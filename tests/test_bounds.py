@@ -183,7 +183,7 @@ def test_an_error_status_stands_whatever_becomes_of_its_body(local, server, then
 
 
 def test_a_page_of_too_many_tags_is_cut_and_marked(local, server):
-    page = local().fetch(server.page("/", f"<p>Start{'</i>' * 500_000}<p>End"))
+    page = local().fetch(server.page("/", f"<p>Start{'</i>' * 400_000}<p>End"))
     assert (page.markdown, page.truncated) == ("Start", True)
 
 

@@ -18,8 +18,8 @@ from .roles import apply_roles
 from .tree import Tree, parse
 
 MAX_SIZE = 8_000_000
-# A page with fewer elements gets through any one step in a few hundredths of a second.
-_QUICK_ELEMENTS = 4000
+# A shorter page gets through any one step in a fifth of a second, however dense its markup.
+_QUICK_BYTES = 450_000
 # No page that people read has more. Judging a million blocks would take a gigabyte.
 _MOST_JUDGED_ELEMENTS = 150_000
 
@@ -52,12 +52,12 @@ def to_document(
     """The document in `tree`, which is used up. `checkpoint` is called often, and may raise to stop the work."""
     checkpoint()
     root = tree.root
-    elements = count_elements(root)
-    often = checkpoint if elements > _QUICK_ELEMENTS else carry_on
+    is_large = tree.size > _QUICK_BYTES
+    often = checkpoint if is_large else carry_on
     metadata = prepare(root, url, often)
     title = metadata.document.title or heading_title(root)
     checkpoint()
-    if main_content and elements <= _MOST_JUDGED_ELEMENTS:
+    if main_content and not (is_large and count_elements(root) > _MOST_JUDGED_ELEMENTS):
         root, tree.content_size = drop_clutter(root, metadata, often)
         checkpoint()
     markdown = to_markdown(root, metadata.base_url, include_links, often)

@@ -31,12 +31,11 @@ _SHORTEST_HIDDEN_PAGE = 1000
 
 def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
     """Remove scripts, styles, embedded media, and elements that their attributes hide for good."""
-    _free_captives(root)
-    _name_icons(root, checkpoint)
+    _spare_what_shows(root, checkpoint)
     etree.strip_elements(root, *UNSEEN, "meta", "link", with_tail=False)
     checkpoint()
     hiding = _hiding_elements(root, checkpoint)
-    panels = _panel_ids(root) if hiding else set()
+    panels = _panel_ids(root) if any(element.get("id") for element in hiding) else set()
     page_length = cache(lambda: _text_length(root))
     for element in hiding:
         checkpoint()
@@ -49,21 +48,23 @@ def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
             erase(element)
 
 
-def _free_captives(root: Element) -> None:
-    """Keep what a browser shows though the parser put it inside an unseen element."""
-    for element in list(root.iter("h1", "main", "template")):
-        if element.tag != "template":
+def _spare_what_shows(root: Element, checkpoint: Checkpoint) -> None:
+    """Keep what a browser shows though it is, or the parser put it inside, an element that is removed."""
+    for element in list(root.iter("h1", "main", "table", "template")):
+        checkpoint()
+        if element.tag == "table":
+            _name_icons(element)
+        elif element.tag != "template":
             for unclosed in list(element.iterancestors("svg", "select", "video", "audio", "canvas")):
                 unclosed.tag = "div"
         elif element.get("shadowrootmode"):
             element.tag = "div"
 
 
-def _name_icons(root: Element, checkpoint: Checkpoint) -> None:
+def _name_icons(table: Element) -> None:
     """A tick that is drawn in a table's cell becomes a picture with its label."""
-    for table in root.iter("table"):
-        checkpoint()
-        for icon in list(table.iter("svg")) if next(table.iterdescendants("table"), None) is None else ():
+    if next(table.iterdescendants("table"), None) is None:
+        for icon in list(table.iter("svg")):
             if label := icon.get("aria-label") or icon.findtext("title"):
                 icon.clear(keep_tail=True)
                 icon.tag = "img"

@@ -39,7 +39,7 @@ class Metadata:
 def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
     """Read a page's metadata, before its scripts and meta tags are removed."""
     head = _Head(root, checkpoint)
-    base_url = absolute_url(head.find("base", lambda base: base.get("href")), url, web_only=True) or url
+    base_url = absolute_url(head.base, url, web_only=True) or url
     image = head.first("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
     images = (image or head.linked_data("image", "url"), head.find("link", _canonical) or head.first("og:url"))
     picture, canonical = (absolute_url(link, base_url, web_only=True) for link in images)
@@ -78,8 +78,11 @@ class _Head:
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
         self._root, self._checkpoint = root, checkpoint
         self._contents: dict[str, str] = {}
-        for meta in root.iter("meta"):
+        self.base = ""
+        for meta in root.iter("meta", "base"):
             checkpoint()
+            if meta.tag == "base":
+                self.base = self.base or meta.get("href", "")
             name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
             if name and (content := meta.get("content", "").strip()):
                 self._contents.setdefault(name.lower(), content)

@@ -15,13 +15,15 @@ _TAG = re.compile(rb"""<(/?)([a-z][^\s/<>]*)(?:[^<>"]+|"[^"<]*"|")*>?""", re.I)
 
 _ATTRIBUTE = rb"""[\s/]*[^\s/<>=]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]*))?"""
 _FULL_TAG = re.compile(rb"(?:%s){0,299}(%s)?" % (_ATTRIBUTE, _ATTRIBUTE))
-_PROBE_BYTES = 8192
+_PROBE_BYTES, _NEAR_BYTES = 8192, 2048
 
 
 def split_attribute_floods(source: bytes) -> bytes:
     """Spread a tag's attributes over empty tags if it has thousands: libxml2 takes quadratic time to store them."""
     cuts, position = [0], 0
     for probe in range(_PROBE_BYTES, len(source), _PROBE_BYTES):
+        if source.find(b">", probe, probe + _NEAR_BYTES) >= 0:
+            continue
         opening = source.rfind(b"<", max(position, probe - _PROBE_BYTES), probe)
         if opening < 0 or not source[opening + 1 : opening + 2].isalpha():
             continue

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
-from .elements import HEADINGS, LISTS, PREFORMATTED, Checkpoint
+from .elements import HEADINGS, LISTS, PREFORMATTED, Checkpoint, count_elements
 from .outline import Box
 from .survey import Survey
 
@@ -58,7 +57,7 @@ def _threshold(sizes: list[int], chances: list[float]) -> float:
 
 def _plain_blocks(survey: Survey, kept: list[bool], _: list[bool]) -> Iterator[int]:
     """On a small page, or one without classes, whatever is neither named as clutter nor a menu."""
-    is_small = next(islice(survey.page.element.iterdescendants(), _SMALL_PAGE_ELEMENTS, None), None) is None
+    is_small = survey.page.parts <= _SMALL_PAGE_ELEMENTS and count_elements(survey.page.element) <= _SMALL_PAGE_ELEMENTS
     if not is_small and any(name[1] for group in survey.groups[1:] for name in group.names):
         return
     in_clutter = survey.inherit([False, *map(_is_named_clutter, survey.groups[1:])], max)

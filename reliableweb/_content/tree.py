@@ -18,9 +18,10 @@ _PROMPT_SECONDS = 5
 
 @dataclass
 class Tree:
-    """A parsed page. `truncated` says that the parser gave up before the end."""
+    """A parsed page. `size` is in bytes; `truncated` says that the parser gave up before the end."""
 
     root: Element
+    size: int
     truncated: bool = False
     # Bytes of text outside links in the main content, once that has been chosen.
     content_size: int = 0
@@ -48,12 +49,12 @@ def _parse_once(source: bytes) -> Tree:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     root: Element | None = etree.fromstring(source or b" ", parser)
     if root is None:
-        return Tree(etree.Element("html"))
+        return Tree(etree.Element("html"), 0)
     # What follows `</html>` gets a root of its own; a browser shows it at the end of the body.
     for stray in list(root.itersiblings("html")):
         stray.tag = "div"
         root.append(stray)
-    return Tree(root, truncated=bool(parser.error_log.filter_from_fatals()))
+    return Tree(root, len(source), truncated=bool(parser.error_log.filter_from_fatals()))
 
 
 def prompt_refresh(tree: Tree) -> Refresh | None:

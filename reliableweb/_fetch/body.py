@@ -21,7 +21,7 @@ _BOMB_RATIO = 100
 _BOMB_BYTES = 500_000
 _BOMB_TAGS = 15_000
 # Freeing a tree of a million elements stops every thread for half a second.
-_MOST_TAGS = 500_000
+_MOST_TAGS = 400_000
 
 
 class Body:

@@ -24,6 +24,7 @@ _FEED_SIZE = 16_384
 
 _SILENT = frozenset(["script", "style", "svg", "template", "select", "textarea"])
 _INLINE = frozenset(["a", "abbr", "b", "code", "em", "font", "i", "mark", "q", "small", "span", "strong", "u"])
+_MENU_PARTS = frozenset(["a", "i", "span"])
 _FURNITURE = frozenset(["aside", "dialog", "footer", "header", "nav"])
 _MEDIA = frozenset(["audio", "canvas", "embed", "frame", "iframe", "img", "object", "video"])
 _NOT_TYPED = frozenset(["button", "checkbox", "hidden", "image", "reset", "search", "submit"])
@@ -146,6 +147,13 @@ class _Builder:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         outer = self._open[-1].zone
+        self._elements += 1
+        self.is_rich |= self._elements > _MAX_ELEMENTS or len(self._open) >= _MAX_DEPTH
+        if outer is Zone.SILENT or (outer is Zone.FURNITURE and tag in _MENU_PARTS and "style" not in attributes):
+            # Most of a page's elements, and they tell nothing.
+            self._open.append(self._open[-1])
+            self.outline.links += tag == "a"
+            return
         is_named = attributes and outer is Zone.CONTENT
         names = _STATE_NAME.sub("", _values_of(attributes, "id", "class", "role")) if is_named else ""
         zone = _zone_of(tag, attributes, names, outer)
@@ -153,8 +161,6 @@ class _Builder:
             self._end_line()
         is_mount = zone is Zone.CONTENT and _is_mount(tag, attributes)
         self._open.append(_Open(zone, is_mount, self._filled, self.outline.links))
-        self._elements += 1
-        self.is_rich |= self._elements > _MAX_ELEMENTS or len(self._open) > _MAX_DEPTH
         self._note(tag, attributes, names, outer if zone is Zone.SILENT else zone)
 
     def _note(self, tag: str, attributes: Mapping[str, str], names: str, zone: Zone) -> None:
@@ -223,7 +229,7 @@ def _values_of(attributes: Mapping[str, str], *keys: str) -> str:
 
 
 def _zone_of(tag: str, attributes: Mapping[str, str], names: str, outer: Zone) -> Zone:
-    if outer is Zone.SILENT or tag in _SILENT:
+    if tag in _SILENT:
         return Zone.SILENT
     if tag == "title":
         return Zone.TITLE
@@ -231,7 +237,7 @@ def _zone_of(tag: str, attributes: Mapping[str, str], names: str, outer: Zone) -
         return outer
     if tag == "noscript":
         return Zone.NOSCRIPT
-    if _UNSEEN.search(attributes.get("style", "").lower()):
+    if "style" in attributes and _UNSEEN.search(attributes["style"].lower()):
         return Zone.UNSEEN
     # A wrapper's misleading name must not turn the whole page into furniture.
     if tag in ("main", "article", "h1"):
