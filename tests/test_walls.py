@@ -15,7 +15,7 @@ def verdicts(html, status=200):
     for main, links in product((True, False), repeat=2):
         tree = parse(html.encode())
         document = to_document(tree, "https://example.org/", main_content=main, include_links=links)
-        found.add(find_wall(document, html.encode(), status, tree.content_size))
+        found.add(find_wall(document, html.encode(), status, tree.content))
     return found
 
 

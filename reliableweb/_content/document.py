@@ -58,7 +58,7 @@ def to_document(
     title = metadata.document.title or heading_title(root)
     checkpoint()
     if main_content and not (is_large and count_elements(root) > _MOST_JUDGED_ELEMENTS):
-        root, tree.content_size = drop_clutter(root, metadata, often)
+        root, tree.content = drop_clutter(root, metadata, often)
         checkpoint()
     markdown = to_markdown(root, metadata.base_url, include_links, often)
     return replace(metadata.document, markdown=markdown, title=title, truncated=tree.truncated)

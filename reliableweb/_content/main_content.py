@@ -11,21 +11,27 @@ from .model import fitted_model
 from .outline import Box, outline
 from .selection import select
 from .survey import Survey
+from .tree import UNCHOSEN, Content
 
 _NEXT_TO_NOTHING = 300
 _REAL_TEXT = 1000
 
 
-def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, int]:
-    """Mark the clutter as dropped. Returns the element that holds the rest, and the size of its text outside links."""
+def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, Content]:
+    """Mark the clutter as dropped. Returns the element that holds the rest, and what is known of that."""
     page = outline_content(root, checkpoint)
     if page is None or not page.children:
-        return root, 0
+        return root, UNCHOSEN
     survey = Survey(page, checkpoint)
     model = fitted_model()
     features = Features(survey, metadata, model.lexicon, checkpoint)
     kept = select(survey, model.predict(survey, features, checkpoint), features.headline, checkpoint)
-    return _prune(survey, kept, checkpoint), sum([block.size - block.linked for block in compress(survey.blocks, kept)])
+    holders = _prune(survey, kept, checkpoint)
+    size = sum([block.size - block.linked for block in compress(survey.blocks, kept)])
+    is_marked = any(name[0] in ("main", "article") for group in holders for name in group.names)
+    holder = holders[-1].element
+    # An item keeps its marker only if it is written as part of its list.
+    return next(holder.iterancestors("ul", "ol"), holder) if holder.tag == "li" else holder, Content(size, is_marked)
 
 
 def outline_content(root: Element, checkpoint: Checkpoint) -> Box | None:
@@ -43,7 +49,8 @@ def _hold_real_text(signposts: list[Element]) -> bool:
     return sum(len(squeeze(text_of(paragraph))) for paragraph in paragraphs) > _REAL_TEXT
 
 
-def _prune(survey: Survey, kept: list[bool], checkpoint: Checkpoint) -> Element:
+def _prune(survey: Survey, kept: list[bool], checkpoint: Checkpoint) -> list[Box]:
+    """Returns the groups that hold all that is kept, the outermost first."""
     counts = survey.totals(kept)
     for group, outer, count in zip(survey.groups, survey.outers, counts, strict=True):
         if not count and counts[outer]:
@@ -56,10 +63,7 @@ def _prune(survey: Survey, kept: list[bool], checkpoint: Checkpoint) -> Element:
             _drop_loose_text(survey.groups[home], checkpoint)
         else:
             block.element.tag = DROPPED
-    innermost = [group for group, count in zip(survey.groups, counts, strict=True) if count == counts[0]][-1]
-    holder = innermost.element
-    # An item keeps its marker only if it is written as part of its list.
-    return next(holder.iterancestors("ul", "ol"), holder) if holder.tag == "li" else holder
+    return [group for group, count in zip(survey.groups, counts, strict=True) if count == counts[0]]
 
 
 def _drop_loose_text(group: Box, checkpoint: Checkpoint) -> None:

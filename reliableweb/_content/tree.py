@@ -16,6 +16,16 @@ _REFRESH = re.compile(r"""([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*
 _PROMPT_SECONDS = 5
 
 
+class Content(NamedTuple):
+    """Of a page's main content, once chosen: its bytes outside links, and whether `main` or `article` holds it."""
+
+    size: int = 0
+    is_marked: bool = False
+
+
+UNCHOSEN = Content()
+
+
 @dataclass
 class Tree:
     """A parsed page. `size` is in bytes; `truncated` says that the parser gave up before the end."""
@@ -23,8 +33,7 @@ class Tree:
     root: Element
     size: int
     truncated: bool = False
-    # Bytes of text outside links in the main content, once that has been chosen.
-    content_size: int = 0
+    content: Content = UNCHOSEN
 
 
 class Refresh(NamedTuple):

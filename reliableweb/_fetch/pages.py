@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .._content.decoding import decode_text, html_as_utf8
 from .._content.document import to_document
 from .._content.invisible import visible_text
-from .._content.tree import Refresh, parse, prompt_refresh
+from .._content.tree import UNCHOSEN, Content, Refresh, parse, prompt_refresh
 from .._errors import BlockedURL, InvalidURL, UnsupportedContentType
 from .._models import Document, Outcome, Page
 from .._net.deadline import Deadline
@@ -61,7 +61,7 @@ class Converter:
         return converting.result()
 
     def _convert(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
-        is_success, html, content_size = 200 <= download.status < 300, None, 0
+        is_success, html, content = 200 <= download.status < 300, None, UNCHOSEN
         if download.kind == "html":
             html = html_as_utf8(download.body, download.content_type)
             deadline.check()
@@ -70,7 +70,7 @@ class Converter:
             document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
             if refresh and _forwards(refresh, download.url, document):
                 return refresh.target
-            content_size = tree.content_size
+            content = tree.content
         elif download.kind == "text":
             document = Document(markdown=visible_text(decode_text(download.body, download.content_type)))
         elif not is_success:
@@ -80,7 +80,7 @@ class Converter:
         else:
             declared = safe_detail(download.content_type.partition(";")[0][:80]) or "no type"
             raise UnsupportedContentType(f"the page is not HTML, text or PDF (served as {declared})")
-        outcome = _judge(download, document, html, content_size)
+        outcome = _judge(download, document, html, content)
         page = Page(
             **vars(self._cut(document, download.truncated)),
             url=str(download.url),
@@ -145,10 +145,10 @@ def _beginning(html: bytes, chars: int) -> str:
     return io.TextIOWrapper(io.BytesIO(html), "utf-8-sig", "replace", newline="").read(chars)
 
 
-def _judge(download: Download, document: Document, html: bytes | None, content_size: int) -> Outcome:
+def _judge(download: Download, document: Document, html: bytes | None, content: Content) -> Outcome:
     status, wall = download.status, None
     if html is not None and status not in _GONE:
-        wall = find_wall(document, html, status, content_size)
+        wall = find_wall(document, html, status, content)
     if wall is Outcome.CHALLENGE or announces_challenge(download.headers):
         return Outcome.CHALLENGE
     if not 200 <= status < 300:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from .._content.tree import UNCHOSEN, Content
 from .._models import Document, Outcome
 from . import wall_signs as signs
 from .wall_outline import PLENTY, Outline, Zone, outline_html, outline_markdown, size_of
@@ -23,6 +24,8 @@ _LONG_NOTICE = 400
 _MAX_MARKUP = 200_000
 # In UTF-8 bytes. With menus and footers gone any text counts: a shop has much of it, and little prose.
 _RICH_CONTENT = 1500
+# Less is enough where a large page itself calls it its content.
+_MARKED_CONTENT, _FULL_SITE_BYTES = 500, 50_000
 
 _TITLE_PARTS = re.compile(r" [|–—·-] |[|｜_]")
 _CLAUSE_END = re.compile(r"[.!?:,;…] |[。！？，：]")
@@ -42,15 +45,16 @@ def is_error_page(document: Document) -> bool:
     return any(signs.ERROR.fullmatch(part.strip(" .!")) for line in headlines for part in _TITLE_PARTS.split(line))
 
 
-def find_wall(document: Document, html: bytes | None, status: int, content_size: int = 0) -> Outcome | None:
+def find_wall(document: Document, html: bytes | None, status: int, content: Content = UNCHOSEN) -> Outcome | None:
     """`CHALLENGE`, `SHELL`, or None for a real page.
 
     `html` is UTF-8, or None for a reader's markdown.
-    `content_size` is the unlinked text of the main content, where known.
     """
     if html is not None and not html.strip():
         return Outcome.SHELL if status == 200 else None
-    if content_size >= _RICH_CONTENT:
+    if content.size >= _RICH_CONTENT:
+        return None
+    if content.is_marked and content.size >= _MARKED_CONTENT and len(html or b"") > _FULL_SITE_BYTES:
         return None
     page = outline_markdown(document.markdown, document.title)
     # Where there is markup, the markdown only spares rich pages a parse: extraction settings must not sway the verdict.

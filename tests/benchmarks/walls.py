@@ -36,8 +36,8 @@ def judge(folder, label, way):
     document = to_document(tree, url, main_content=not is_whole, include_links=is_whole)
     if way == "as served":
         announced = announces_challenge(label["headers"] or {}) and "challenge"
-        return announced or find_wall(document, html, label["status"] or 200, tree.content_size)
-    return find_wall(document, None if way == "markdown alone" else html, 200, tree.content_size)
+        return announced or find_wall(document, html, label["status"] or 200, tree.content)
+    return find_wall(document, None if way == "markdown alone" else html, 200, tree.content)
 
 
 def report_real_pages(corpus):
@@ -50,7 +50,7 @@ def report_real_pages(corpus):
         tree = parse(html)
         document = to_document(tree, label["url"] or "", main_content=True, include_links=False)
         started = time.process_time()
-        verdict = find_wall(document, html, 200, tree.content_size)
+        verdict = find_wall(document, html, 200, tree.content)
         seconds.append(time.process_time() - started)
         alarms += [f"{verdict} {label['set']} {label['id']} {label['url']}"] if verdict else []
     report_share("real pages taken for walls", alarms, len(seconds))
