@@ -169,6 +169,21 @@ def test_a_huge_span_makes_no_huge_table():
     assert len(text) < 200
 
 
+@pytest.mark.parametrize("value", ["", '="<"', '="<b>"', " = '>'", "<b", '="</script><script>"'])
+def test_a_tag_with_a_flood_of_attributes_ends_the_page_and_says_so(value):
+    flood = " ".join(f"a{number}{value * (number % 50 == 0)}" for number in range(50_000))
+    page = extract(f"<p>Start</p><p {flood}>End</p>", URL)
+    assert (page.markdown, page.truncated) == ("Start", True)
+
+
+@pytest.mark.parametrize(
+    "bulk", ["<script>if (a<b) {}</script>", "<!-- <p {} -->", '<p title="<b> {}">', "<style><p {}</style>"]
+)
+def test_what_only_looks_like_such_a_tag_is_harmless(bulk):
+    page = extract(f"<p>Start</p>{bulk.format(' '.join(map(str, range(50_000))))}<p>End</p>", URL)
+    assert (page.markdown, page.truncated) == ("Start\n\nEnd", False)
+
+
 def test_a_page_of_4_megabytes_is_whole():
     page = extract(site(article(f"{number} {ENGLISH[0]}" for number in range(33_000))), URL)
     assert (page.markdown.count(ENGLISH[0]), page.truncated) == (33_000, False)

@@ -1,4 +1,4 @@
-"""Rewrites the markup that libxml2 would cut short, or take minutes over."""
+"""Rewrites the markup that libxml2 would cut short because it nests too deeply."""
 
 from __future__ import annotations
 
@@ -12,28 +12,6 @@ _KEPT_LEVELS = 100
 _HIDING_LEVELS = 20
 _MAY_HIDE = re.compile(rb"hidden|display\s*:\s*none", re.I)
 _TAG = re.compile(rb"""<(/?)([a-z][^\s/<>]*)(?:[^<>"]+|"[^"<]*"|")*>?""", re.I)
-
-_ATTRIBUTE = rb"""[\s/]*[^\s/<>=]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]*))?"""
-_FULL_TAG = re.compile(rb"(?:%s){0,299}(%s)?" % (_ATTRIBUTE, _ATTRIBUTE))
-_PROBE_BYTES, _NEAR_BYTES = 8192, 2048
-
-
-def split_attribute_floods(source: bytes) -> bytes:
-    """Spread a tag's attributes over empty tags if it has thousands: libxml2 takes quadratic time to store them."""
-    cuts, position = [0], 0
-    for probe in range(_PROBE_BYTES, len(source), _PROBE_BYTES):
-        if source.find(b">", probe, probe + _NEAR_BYTES) >= 0:
-            continue
-        opening = source.rfind(b"<", max(position, probe - _PROBE_BYTES), probe)
-        if opening < 0 or not source[opening + 1 : opening + 2].isalpha():
-            continue
-        position = opening + 1
-        while attributes := _FULL_TAG.match(source, position):
-            position = attributes.end()
-            if attributes[1] is None:
-                break
-            cuts.append(position)
-    return b" ><meta ".join(source[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
 
 
 def nested_tags(root: Element) -> set[str]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from .elements import Checkpoint, Element, carry_on
-from .repair import flatten, nested_tags, split_attribute_floods
+from .floods import before_any_flood
+from .repair import flatten, nested_tags
 
 _FLATTENING_ROUNDS = 3
 _REFRESH = re.compile(r"""([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S | re.A)
@@ -43,7 +44,7 @@ class Refresh(NamedTuple):
 
 def parse(html: bytes, checkpoint: Checkpoint = carry_on) -> Tree:
     """The tree of any page in UTF-8, however broken its markup."""
-    source = split_attribute_floods(html)
+    source = before_any_flood(html)
     tree = _parse_once(source)
     nested: set[str] = set()
     for _ in range(_FLATTENING_ROUNDS):
@@ -51,6 +52,7 @@ def parse(html: bytes, checkpoint: Checkpoint = carry_on) -> Tree:
             break
         nested |= found
         tree = _parse_once(flatten(source, nested, checkpoint))
+    tree.truncated |= len(source) < len(html)
     return tree
 
 

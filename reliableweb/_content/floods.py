@@ -1,0 +1,81 @@
+"""Finds a tag with thousands of attributes, which libxml2 would take minutes to store.
+
+Tokenising every page twice would be slow. So the page is probed, and only one that the probes cannot clear is.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from lxml import etree
+
+_MOST_ATTRIBUTES = 1000
+_PROBE_BYTES, _NEAR_BYTES = 32768, 8192
+_MOST_TRIES = 16
+_OPENING = re.compile(rb"<[a-z]", re.I)
+# The lookaheads allow each attribute one reading only, so that a failing match does not backtrack.
+_ATTRIBUTE = (
+    rb"""[\t\n\f\r /]*[^\t\n\f\r />][^\t\n\f\r />=]*(?![^\t\n\f\r />=])"""
+    rb"""(?:[\t\n\f\r ]*=[\t\n\f\r ]*(?:"[^"]*"|'[^']*'|(?![\t\n\f\r "'])[^\t\n\f\r >]*(?![^\t\n\f\r >]))"""
+    rb"""|(?![\t\n\f\r ]*=))"""
+)
+_MANY_ATTRIBUTES = re.compile(rb"[^\t\n\f\r />]*(?![^\t\n\f\r />])(?:%s){%d}" % (_ATTRIBUTE, _MOST_ATTRIBUTES))
+
+
+def before_any_flood(source: bytes) -> bytes:
+    """The page, or if it has such a tag, a part that ends before it has grown long."""
+    cleared = 0
+    for probe in range(_PROBE_BYTES, len(source), _PROBE_BYTES):
+        if probe < cleared or _ends_soon(source, probe):
+            continue
+        start, cleared = source.rfind(b">", 0, probe), source.find(b">", probe) % (len(source) + 1)
+        if not _holds_only_small_tags(source, start, cleared):
+            return source[:probe] if _has_flood(source) else source
+    return source
+
+
+def _ends_soon(source: bytes, probe: int) -> bool:
+    """Whether a tag that is open here, if there is one, ends nearby."""
+    end = probe - 1
+    for _ in range(_MOST_TRIES):
+        if (end := source.find(b">", end + 1, probe + _NEAR_BYTES)) < 0:
+            break
+        if _is_unquoted(source, end):
+            return True
+    return False
+
+
+def _is_unquoted(source: bytes, position: int) -> bool:
+    """Inside a quoted value, the last quote of its kind would be the one that follows an equals sign."""
+    for mark in (b'"', b"'"):
+        quote = source.rfind(mark, 0, position)
+        if quote > 0 and source[max(0, quote - 64) : quote].rstrip()[-1:] in (b"=", b""):
+            return False
+    return True
+
+
+def _holds_only_small_tags(source: bytes, start: int, end: int) -> bool:
+    openings = list(islice(_OPENING.finditer(source, start + 1, end), _MOST_TRIES))
+    is_sure = len(openings) < _MOST_TRIES and (start < 0 or _is_unquoted(source, start))
+    return is_sure and not any(_MANY_ATTRIBUTES.match(source, opening.end()) for opening in openings)
+
+
+class _Counter:
+    """A parser target, for which no tree is built."""
+
+    most = 0
+
+    def start(self, _tag: str, attributes: Mapping[str, str]) -> None:
+        self.most = max(self.most, len(attributes))
+
+    def close(self) -> None:
+        pass
+
+
+def _has_flood(source: bytes) -> bool:
+    counter: Any = _Counter()
+    etree.fromstring(source, etree.HTMLParser(target=counter, encoding="utf-8", huge_tree=True))
+    return bool(counter.most > _MOST_ATTRIBUTES)
