@@ -52,6 +52,7 @@ CREDENTIALS = """
 /receipt?order_key=wc_order_a1B2c3D4e5F6g
 /a?ref=1Zq8vKx3TbW7mRj0yLcP5hNfD2sGu9aEw
 /a?passkey=abc
+/ada/tides/tree/main?code=da39a3ee5e6b4b0d3255bfef95601890afd80709
 /Planning-Notes-9f86d081884c7d659a2feaa0c55ad015
 """
 

@@ -71,8 +71,8 @@ def _holds_secret(url: str, nesting: int) -> bool:
     for at, segment in enumerate(segments):
         if _is_secret_segment(segment, segments[max(0, at - 2) : at], in_repository):
             return True
-    rest = _COMMIT.sub("commit", rest) if in_repository else rest
-    return any(_is_secret_parameter(parameter, nesting) for parameter in re.split("[?#&;]", rest) if parameter)
+    parameters = filter(None, re.split("[?#&;]", rest))
+    return any(_is_secret_parameter(parameter, nesting, in_repository) for parameter in parameters)
 
 
 def _is_secret_segment(segment: str, before: list[str], in_repository: bool) -> bool:
@@ -83,10 +83,10 @@ def _is_secret_segment(segment: str, before: list[str], in_repository: bool) -> 
         return False
     if any(len(place) < 30 and _SECRET_PLACE.search(place) for place in before) and _is_opaque(segment):
         return True
-    return _is_long_and_random(_COMMIT.sub("", segment) if in_repository else segment)
+    return _is_long_and_random(_without_commits(segment, in_repository))
 
 
-def _is_secret_parameter(parameter: str, nesting: int) -> bool:
+def _is_secret_parameter(parameter: str, nesting: int, in_repository: bool) -> bool:
     name, equals, value = map(unquote, parameter.partition("="))
     if not equals or "/" in name:
         # A fragment may be a route, or a bare decryption key.
@@ -100,7 +100,11 @@ def _is_secret_parameter(parameter: str, nesting: int) -> bool:
         return True
     if _DOUBTFUL_NAME.search(words) and (_is_opaque(value) or _is_one_time_code(words, value)):
         return True
-    return _nests_secret(value, nesting)
+    return _nests_secret(_without_commits(value, in_repository), nesting)
+
+
+def _without_commits(text: str, in_repository: bool) -> str:
+    return _COMMIT.sub("", text) if in_repository else text
 
 
 def _is_one_time_code(words: str, value: str) -> bool:
