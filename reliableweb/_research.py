@@ -51,11 +51,15 @@ def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None],
         stand_ins = snippets
     said = Said(passage for passages in chosen for passage in passages) if any(stand_ins) else Said()
     return [
-        Source(result.url, result.title, (snippet,), from_snippet=True)
+        Source(result.url, _title(result, page), (snippet,), from_snippet=True)
         if snippet and said.admits(snippet, _REPEATED_SNIPPET_SHARE)
-        else Source((page or result).url, result.title or (page and page.title) or "", tuple(passages))
+        else Source((page or result).url, _title(result, page), tuple(passages))
         for result, page, snippet, passages in zip(results, pages, stand_ins, chosen, strict=True)
     ]
+
+
+def _title(result: Result, page: Page | None) -> str:
+    return result.title or (page and page.title) or ""
 
 
 def _read_pages(

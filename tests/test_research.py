@@ -19,10 +19,11 @@ def test_a_snippet_that_only_repeats_a_passage_or_another_snippet_is_left_out(fa
     assert passages_by_url(reliableweb.research("tide pools")) == {URLS[0]: (ANSWER,), URLS[2]: (snippets[2],)}
 
 
-def test_a_result_without_a_title_takes_its_pages(fake_web):
-    fake_web.add_results("tide pools", [reliableweb.Hit(URLS[0])])
+@pytest.mark.parametrize("query", ["tide pools", "matches nothing"])
+def test_a_result_without_a_title_takes_its_pages(fake_web, query):
+    fake_web.add_results(query, [reliableweb.Hit(URLS[0], snippet="Limpets graze at night.")])
     fake_web.add_page(URLS[0], f"<title>On the shore</title><p>{ANSWER}</p>")
-    assert reliableweb.research("tide pools").sources[0].title == "On the shore"
+    assert reliableweb.research(query).sources[0].title == "On the shore"
 
 
 @pytest.mark.parametrize("max_chars", [40, 8000])
