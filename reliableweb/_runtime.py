@@ -64,7 +64,7 @@ class Runtime:
         self._store = None if stand_in else open_store(settings.state, settings.cache_size)
         self._state = SharedState(self._store)
         self._entries = Lru(settings.cache_size)
-        self._guard = guard = Guard(
+        self._guard = Guard(
             settings.allow_private_network,
             settings.allow_networks,
             settings.allowed_domains,
@@ -73,7 +73,7 @@ class Runtime:
         )
         # Two networks, so that look-ups of visitors' slow names never hold up those of the services.
         self.guarded = Transport(
-            stand_in or Network(settings.ca_bundle), self._proxies, guard, trust_proxy=settings.trust_proxy
+            stand_in or Network(settings.ca_bundle), self._proxies, self._guard, trust_proxy=settings.trust_proxy
         )
         self._exempt = Transport(stand_in or Network(settings.ca_bundle), self._proxies, None, trust_proxy=True)
         wire = Wire(self._exempt, _service_agent(settings))
@@ -89,7 +89,7 @@ class Runtime:
         """Built on first use, so that a program that only searches does not load the extractor."""
         if self._fetcher is None:
             with loading:
-                self._fetcher = self._fetcher or self._build_fetcher(self._guard)
+                self._fetcher = self._fetcher or self._build_fetcher()
         return self._fetcher
 
     def status(self) -> dict[str, ProviderStatus]:
@@ -123,7 +123,7 @@ class Runtime:
         cache = self._cache(settings.search_cache_ttl, scope, read_results)
         return Searcher(settings, self._engines, self._state, cache, self._report)
 
-    def _build_fetcher(self, guard: Guard) -> Fetcher:
+    def _build_fetcher(self) -> Fetcher:
         from ._fetch.direct import Visit
         from ._fetch.escalation import Escalation
         from ._fetch.fetcher import Fetcher
@@ -134,7 +134,7 @@ class Runtime:
         scope = (
             [getattr(settings, name) for name in _SHAPE_A_PAGE.split()],
             [reader.identity for reader in self._roster.readers],
-            guard,
+            self._guard,
             str(self._proxies),
         )
 
@@ -145,7 +145,7 @@ class Runtime:
             settings,
             new_visit,
             self._readers,
-            Escalation(guard, transport.network, self._state, Converter(settings, self.pool)),
+            Escalation(self._guard, transport.network, self._state, Converter(settings, self.pool)),
             Robots(new_visit, settings.user_agent or "reliableweb") if settings.respect_robots else None,
             self._cache(settings.fetch_cache_ttl, scope, read_page),
             self._report,

@@ -146,7 +146,7 @@ class _Writer(HTML2Text):
         # Items that hold paragraphs are spaced like paragraphs, and so are rendered as they were written.
         if len(item) and item[0].tag == "p":
             self.p()
-        items.num = _number_of(item, items.num) if items.name == "ol" else 0
+        items.num = _number_of(item, items.num)
         marker = f"{items.num}. " if items.name == "ol" else "- "
         self._begin_line(marker, " " * len(marker))
 

@@ -28,7 +28,7 @@ REFUSALS = (401, 403, 406, 429, 451, 503)
 _GONE = (404, 410)
 # A PDF stops this long before the budget does, so that the pages read so far can still be returned.
 _PDF_MARGIN_SECONDS = 0.15
-_QUICK_BYTES = 600_000
+_OWN_THREAD_BYTES = 600_000
 _STUB_CHARS = 500
 _CODE_OR_LINK = re.compile(
     r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|`[^`\n]{1,500}`"
@@ -52,7 +52,7 @@ class Converter:
 
     def from_download(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
         """The page, or the URL to which it forwards by a meta refresh."""
-        if download.kind != "pdf" and len(download.body) < _QUICK_BYTES:
+        if download.kind != "pdf" and len(download.body) < _OWN_THREAD_BYTES:
             return self._convert(download, shape, deadline)
         # On another thread, because a single step can take a second and cannot be interrupted.
         converting = self.pool.submit(self._convert, download, shape, deadline)

@@ -28,6 +28,12 @@ def _text_of(result: dict[str, Any]) -> str:
     return tool_text(result)
 
 
+def _is_bare_receipt(body: dict[str, Any]) -> bool:
+    """With nothing found, `results` may be missing. A message, or a list under another name, is not that."""
+    says_more = body.keys() & {"results", "message"} or any(isinstance(part, list) for part in body.values())
+    return not says_more and (not body or "requestId" in body)
+
+
 def _read_block(block: str) -> Hit:
     head, *body = _BODY.split(block.rstrip().removesuffix("---"), maxsplit=1)
     fields = {name: value for name, value in _FIELD.findall(head) if value != "N/A"}
@@ -78,8 +84,7 @@ class Exa(Engine):
             return []
         if text.startswith("{"):
             body = answer_in(json.loads(text))
-            has_more = body.keys() & {"results", "message"} or any(isinstance(part, list) for part in body.values())
-            return self._read_rows(body["results"]) if has_more or (body and "requestId" not in body) else []
+            return [] if _is_bare_receipt(body) else self._read_rows(body["results"])
         if blocks := _BLOCK_START.split(text)[1:]:
             return [_read_block(block) for block in blocks]
         raise ValueError("neither results nor the words for none")

@@ -11,7 +11,6 @@ import itertools
 import multiprocessing
 import os
 import shutil
-import socket
 import ssl
 import statistics
 import subprocess
@@ -19,7 +18,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import requests
@@ -31,6 +30,7 @@ from reliableweb.testing import FakeWeb
 sys.path.append(str(Path(__file__).parent.parent))
 from pdfs import make_pdf
 from servers import ARTICLE, Server
+from upstream import RedisServer
 
 FOLDER = Path(tempfile.mkdtemp())
 HOSTS = [f"127.0.0.{n}" for n in range(1, 21)]
@@ -141,24 +141,11 @@ def search(secure, plain):
         race("research, 5 short pages", 30, research=lambda: client.research(f"pools {next(NUMBERS)}"))
 
 
-@contextmanager
-def redis_url():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=FOLDER) as process:
-        time.sleep(0.5)
-        try:
-            yield f"redis://127.0.0.1:{port}"
-        finally:
-            process.kill()
-
-
 def stores(secure, plain):
     with ExitStack() as stack:
         states = {"memory": "memory://", "sqlite": f"sqlite:///{FOLDER}/state"}
         if shutil.which("redis-server"):
-            states["redis"] = stack.enter_context(redis_url())
+            states["redis"] = stack.enter_context(RedisServer(FOLDER)).url
 
         def clients(**settings):
             return {
@@ -203,7 +190,8 @@ def start_up(secure, plain):
 def celery(secure, plain):
     from celery import Celery
 
-    with redis_url() as url:
+    with RedisServer(FOLDER) as redis:
+        url = redis.url
         (FOLDER / "jobs.py").write_text(
             f"import celery, reliableweb.contrib.celery\napp = celery.Celery(broker={url!r}, backend={url!r})"
         )
