@@ -55,14 +55,31 @@ def test_every_length_around_the_bound_is_read_whole(make_client, fake_web):
         assert text_of(outputs) == "x" * length
 
 
-def test_going_on_from_the_final_url_reads_the_same_copy_and_starting_over_a_fresh_one(make_client, fake_web):
+def test_going_on_reads_the_same_copy_and_starting_over_a_fresh_one(make_client, fake_web):
     fake_web.add_page("https://docs.example/old", "", 301, {"Location": URL})
     fake_web.add_page(URL, "a" * 30_000, headers=PLAIN)
     tools = Toolset(make_client(fetch_cache_ttl=0))
     tools.call("web_fetch", {"url": "docs.example/old"})
     fake_web.add_page(URL, "b" * 30_000, headers=PLAIN)
-    assert text_of([tools.call("web_fetch", {"url": URL, "start": 29_990})]) == "a" * 10
+    assert text_of([tools.call("web_fetch", {"url": "docs.example/old", "start": 29_990})]) == "a" * 10
     assert set(text_of([tools.call("web_fetch", {"url": URL})])) == {"b"}
+
+
+def test_a_page_opened_by_a_token_link_is_not_given_to_a_caller_without_the_token(make_client, server):
+    def account(handler):
+        if handler.headers.get("Cookie") == "session=alice":
+            handler.reply("Alice's orders. " * 3000, headers=PLAIN | {"Cache-Control": "no-store"})
+        else:
+            handler.reply("Who are you?", 403, PLAIN)
+
+    account_url = server.route("/account", account)
+    welcome = {"Location": account_url, "Set-Cookie": "session=alice"}
+    token_url = server.route("/login", lambda handler: handler.reply("", 302, welcome)) + "?token=abc"
+    tools = Toolset(make_client(allow_private_network=True))
+    assert "Alice" in tools.call("web_fetch", {"url": token_url})
+    stranger = tools.call("web_fetch", {"url": account_url, "start": 1})
+    assert "Alice" not in stranger
+    assert "HTTP 403" in stranger
 
 
 def test_a_remembered_page_does_not_get_round_new_settings(fake_web):

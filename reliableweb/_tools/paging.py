@@ -30,10 +30,9 @@ class RecentPages:
         return page
 
     def keep(self, owner: Hashable, url: str, page: Page) -> None:
+        # Never under the final URL: a redirect's cookie may have opened a page that is private at that address.
         text_only = replace(page, html=None)
-        # A model goes on with the URL that it asked for, or with the one that it was shown.
-        for key in {_key(url), _key(page.url)}:
-            self._pages.put((owner, key), text_only, _KEPT_SECONDS, sys.getsizeof(page.markdown))
+        self._pages.put((owner, _key(url)), text_only, _KEPT_SECONDS, sys.getsizeof(page.markdown))
 
 
 def _key(url: str) -> str:
