@@ -257,3 +257,21 @@ def test_clients_of_different_policy_never_share_a_page(make_client, server, tmp
     assert make_client(state=state, allow_private_network=True).fetch(url).cached
     with pytest.raises(BlockedURL):
         make_client(state=state).fetch(url)
+
+
+@pytest.mark.parametrize("redirected", [False, True])
+def test_no_reader_sees_a_fragment(web, make_client, redirected):
+    web.add_page(URL, "No.", 403)
+    web.add_page("https://example.org/short", "", 302, {"Location": f"{URL}#opensesame"})
+    page = make_client().fetch("https://example.org/short" if redirected else f"{URL}#opensesame")
+    assert page.via in READERS
+    assert not [call for call in web.calls if "opensesame" in f"{call.subject} {call.fields} {call.headers}"]
+
+
+@pytest.mark.parametrize("route", ["#/orders/7", "#!orders"])
+def test_a_page_that_its_fragment_chooses_goes_to_no_reader(web, make_client, route):
+    web.add_page(URL, SHELL)
+    page = make_client().fetch(URL + route)
+    assert not page.ok
+    assert asked(web) == {"direct"}
+    assert "fragment" in page.attempts[-1].detail

@@ -40,6 +40,9 @@ class Escalation:
         """A reader would follow the same redirects, so every hop must be fit for a stranger's eyes."""
         if any(looks_like_credential(str(url)) for url in chain):
             return "the URL looks like a credential"
+        if chain[-1].fragment.startswith(("/", "!")):
+            # Without its route an application shows its front page, which is not the page that was asked for.
+            return "the #fragment chooses the page, and readers are sent no fragment"
         for host, port in {(url.host, url.port) for url in chain}:
             try:
                 addresses = self.network.resolve(host, port, deadline)
@@ -78,7 +81,9 @@ class Escalation:
         settings = self.converter.settings
         seconds = min(settings.fetch_timeout, deadline.left())
         # Told to give up a little sooner than we do, a reader can report a slow page as the page's fault.
-        target = Target(str(url), shape.main_content, settings.max_content_chars + 1, 0.9 * seconds)
+        # The fragment is never sent to a server, so some services keep a secret in it.
+        address = str(url._replace(fragment=""))
+        target = Target(address, shape.main_content, settings.max_content_chars + 1, 0.9 * seconds)
 
         def job(send: Send) -> Verdict:
             rendering = reader.provider.read(target, send)
