@@ -138,3 +138,19 @@ def test_research_finds_the_passage_deep_in_a_page_and_falls_back_to_snippets(fa
 def test_research_with_no_results_is_empty(fake_web):
     fake_web.add_results("nothing", [])
     assert reliableweb.research("nothing").sources == ()
+
+
+def test_an_unexpected_fault_in_one_page_is_that_pages_error(fake_web, monkeypatch):
+    def to_markdown(root, base_url, *_):
+        return 1 / 0 if base_url.endswith("/odd") else "Limpets graze in tide pools."
+
+    monkeypatch.setattr("reliableweb._content.document.to_markdown", to_markdown)
+    odd, plain = urls = ["https://example.org/odd", "https://example.org/plain"]
+    for url in urls:
+        fake_web.add_page(url, ARTICLE)
+    fake_web.add_results("limpets", urls)
+    pages = dict(reliableweb.fetch_many(urls))
+    assert pages[plain].ok
+    assert (pages[odd].code, pages[odd].retryable) == ("WEB_PROVIDER_ERROR", False)
+    assert isinstance(pages[odd].__cause__, ZeroDivisionError)
+    assert plain in [source.url for source in reliableweb.research("limpets").sources]

@@ -217,3 +217,13 @@ def test_no_markup_however_broken_loses_or_repeats_a_word(parts):
     assert sorted(whole) == sorted(words)
     assert bool(main) == bool(words)
     assert len(set(main)) == len(main)
+
+
+@pytest.mark.parametrize("main_content", [True, False])
+@pytest.mark.parametrize("depth", [60, 110, 125, 180, 250, 400])
+@pytest.mark.parametrize("level", ["<ul><li>", "<blockquote>", "<div>", "<b><i>", "<dl><dd>", "<table><tr><td>"])
+def test_text_is_kept_at_every_depth(level, depth, main_content):
+    sentences = [f"The limpet of level {number} keeps still until the water returns." for number in range(depth)]
+    html = "<article>" + "".join(f"{level}{sentence} " for sentence in sentences)
+    markdown = extract(html, main_content=main_content).markdown
+    assert [sentence for sentence in sentences if sentence not in markdown] == []

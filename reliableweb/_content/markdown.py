@@ -11,6 +11,7 @@ from html2text.elements import ListElement
 from html2text.utils import list_numbering_start
 
 from .code import fenced_code
+from .depth import limit_depth
 from .elements import BLOCKS, DROPPED, HEADINGS, LISTS, PREFORMATTED, Checkpoint, Element, text_of
 from .phrases import Phrases
 from .tables import is_data_table, pipe_table
@@ -22,6 +23,7 @@ _BLANK_LINE = re.compile(r"\n((?: *>)*) +(?=\n)")
 
 def to_markdown(root: Element, base_url: str, include_links: bool, checkpoint: Checkpoint) -> str:
     """All the text under `root`, less the blocks that were dropped."""
+    limit_depth(root, checkpoint)
     return _Writer(base_url, include_links, checkpoint).write(root)
 
 

@@ -16,6 +16,7 @@ from .._net.addresses import Address
 from .._net.deadline import Deadline
 from .._net.network import Unresolved
 from .._net.urls import Url, follow, parse_url
+from .._process import is_interrupt
 from .._providers.base import Reader
 from .._redact import safe_detail
 from .._services import Service, explain
@@ -86,6 +87,12 @@ class Fetcher:
         except WebError as error:
             error.attempts = tuple(job.attempts)
             raise
+        except Exception as error:
+            if is_interrupt(error):
+                raise
+            # One odd page must not end a batch. The cause's message could quote the page, so it is left out.
+            message = f"the page could not be handled ({type(error).__name__})"
+            raise ProviderError(message, attempts=job.attempts, retryable=False) from error
         finally:
             self.report(job.attempts)
         page = replace(verdict.page, attempts=tuple(job.attempts))
