@@ -207,3 +207,16 @@ def test_results_stay_within_a_small_bound(make_client, fake_web, name):
 def test_the_programs_own_mistakes_raise(options):
     with pytest.raises(reliableweb.InvalidArgument, match=next(iter(options))):
         Toolset(**options)
+
+
+def test_an_outage_is_not_reported_as_no_results_when_wikipedia_finds_nothing(fake_web):
+    fake_web.fail()
+    fake_web.recover("wikipedia")
+    fake_web.add_results("limpet prices", [])
+    with pytest.raises(reliableweb.WebError) as caught:
+        reliableweb.search("limpet prices")
+    assert (caught.value.code, caught.value.retryable) == ("WEB_PROVIDER_ERROR", True)
+    result = Toolset().run("web_search", {"query": "limpet prices"})
+    assert result.is_error
+    assert "No web results" not in result.text
+    assert len(reliableweb.Client(engines="wikipedia").search("limpet prices")) == 0

@@ -113,16 +113,16 @@ class Searcher:
             for seat in (*fan.found_something, *fan.found_nothing):
                 seat.service.health.compared(was_empty=seat in fan.found_nothing, deadline=deadline)
 
-    def _is_outage(self, query: Query, rankings: Sequence[Ranking]) -> bool:
-        """That Wikipedia has nothing from some other site says nothing of what the failed engines would have found."""
+    def _is_outage(self, rankings: Sequence[Ranking]) -> bool:
+        """That Wikipedia has nothing says nothing of what the failed engines would have found on the whole web."""
         engines = [service.provider for service in self._engines]
         blind = {engine.name for engine in engines if engine.last_resort and not engine.filters_domains}
         says_nothing = all(ranking.engine in blind and not ranking.entries for ranking in rankings)
-        return bool(query.include_domains) and says_nothing and len(blind) < len(engines)
+        return says_nothing and len(blind) < len(engines)
 
     def _conclude(self, terms: Terms, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
         rankings, attempts = list(fan.rankings), tuple(fan.attempts_so_far())
-        if rankings and not self._is_outage(query, rankings):
+        if rankings and not self._is_outage(rankings):
             return SearchResults(terms.text, *fuse(rankings, terms.max_results), attempts=attempts)
         if not any(can_serve(service.provider, query) for service in self._engines):
             why = "it neither applies a time_range nor gives dates"
