@@ -126,7 +126,8 @@ def read_settings(keywords: Mapping[str, Any]) -> tuple[Settings, list[Problem]]
     given |= {name: value for name, value in keywords.items() if value is not None}
     read: dict[str, Any] = {}
     for name, value in sorted(given.items(), key=lambda entry: NAMES.index(entry[0])):
-        if isinstance(value, str) and not value.strip():
+        # Blank text counts as not given. But an empty allow list, however it is spelled, allows nothing.
+        if isinstance(value, str) and not value.strip() and name != "allowed_domains":
             continue
         mistakes = (_read_list if _FIELDS[name].get("many") else _read_value)(name, value, read)
         if mistakes:
@@ -174,8 +175,7 @@ def _read_list(name: str, value: Any, read: dict[str, Any]) -> list[str]:
             good.append(read_entry(entry))
         except ValueError as error:
             mistakes.append(str(error))
-    if good or mistakes or name != "allowed_domains":
-        read[name] = tuple(good)
+    read[name] = tuple(good)
     return mistakes
 
 

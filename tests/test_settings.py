@@ -143,6 +143,7 @@ def test_an_unknown_name_is_an_error_as_a_keyword_and_a_warning_in_the_environme
         ({"readers": ["drect"]}, "fetch", InvalidArgument),
         ({"allowed_domains": ["not a domain"]}, "fetch", BlockedURL),
         ({"allowed_domains": [""]}, "fetch", BlockedURL),
+        *[({"allowed_domains": empty}, "fetch", BlockedURL) for empty in ([], (), set(), "", "[]")],
         ({"allowed_domains": "python.org # our org"}, "fetch", BlockedURL),
         ({"allowed_domains": "# org"}, "fetch", BlockedURL),
         ({"blocked_domains": ["bad.org", 7]}, "fetch", InvalidArgument),
@@ -154,6 +155,12 @@ def test_a_mistake_in_a_restriction_never_widens_what_is_reached(fake_web, make_
     with pytest.raises(error, match=next(iter(settings))):
         getattr(make_client(**settings), verb)(URL)
     assert fake_web.calls == []
+
+
+def test_none_and_an_empty_variable_lift_allowed_domains(fake_web, make_client, monkeypatch):
+    monkeypatch.setenv("RELIABLEWEB_ALLOWED_DOMAINS", "")
+    fake_web.add_page(URL, ARTICLE)
+    assert make_client(allowed_domains=None).fetch(URL).ok
 
 
 def test_a_bad_entry_among_what_is_allowed_is_dropped_and_other_verbs_go_on(fake_web, make_client):
