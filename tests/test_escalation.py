@@ -275,3 +275,22 @@ def test_a_page_that_its_fragment_chooses_goes_to_no_reader(web, make_client, ro
     assert not page.ok
     assert asked(web) == {"direct"}
     assert "fragment" in page.attempts[-1].detail
+
+
+CALL = "handlers[name](request)"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"    {CALL}",
+        f"Dispatch:\n\n\t{CALL}\n\n    [f](x)",
+        f"- Dispatch:\n\n      [f](x)\n\n  ```\n  {CALL}\n  ```",
+        "> Dispatch:\n>\n>     [f](x)",
+        f"Write ``[f](`x`)`` or {CALL}.",
+    ],
+)
+def test_a_readers_code_survives_the_removal_of_links(web, make_client, code):
+    web.add_page(URL, "No.", 403)
+    web.add_rendering(URL, f"{code}\n\nSee:\n\n- Guides\n\n    - [Routing](/routing), 见[指南](guide)")
+    assert make_client().fetch(URL).markdown == f"{code}\n\nSee:\n\n- Guides\n\n    - Routing, 见指南"

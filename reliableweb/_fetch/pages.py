@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -30,11 +29,6 @@ _GONE = (404, 410)
 _PDF_MARGIN_SECONDS = 0.15
 _OWN_THREAD_BYTES = 600_000
 _STUB_CHARS = 500
-_CODE_OR_LINK = re.compile(
-    r"^(?P<fence>```+|~~~+)(?s:.*?)(?:^(?P=fence)|\Z)|`[^`\n]{1,500}`"
-    r"|(?<!\\)(?P<image>!?)\[(?P<text>(?:[^\[\]]|\[[^\[\]]{0,300}\]){0,2000})\]\((?:[^()\n]|\([^()\n]{0,300}\)){0,4000}\)",
-    re.M,
-)
 
 
 class Verdict(NamedTuple):
@@ -97,7 +91,10 @@ class Converter:
 
     def from_rendering(self, rendering: Rendering, url: Url, reader: str, shape: Shape) -> Verdict:
         text = rendering.markdown[: 4 * self.settings.max_content_chars]
-        markdown = visible_text(text if shape.include_links else without_links(text)).strip()
+        with loading:
+            from .._content.unlink import without_links
+        # Spaces at the very start may be the indentation of code.
+        markdown = visible_text(text if shape.include_links else without_links(text)).rstrip().lstrip("\r\n")
         document = Document(
             markdown=markdown.encode(errors="replace").decode(),
             title=_line(rendering.title),
@@ -155,17 +152,6 @@ def _judge(download: Download, document: Document, html: bytes | None, content: 
         return Outcome.REFUSED if status in REFUSALS else Outcome.TARGET_ERROR
     is_scan = download.kind == "pdf" and not document.markdown.strip()
     return wall or (Outcome.EMPTY if is_scan else Outcome.OK)
-
-
-def without_links(markdown: str) -> str:
-    """Links become their text and images go; code stays as it is."""
-
-    def rewrite(found: re.Match[str]) -> str:
-        if found["text"] is None:
-            return found[0]
-        return "" if found["image"] else without_links(found["text"])
-
-    return _CODE_OR_LINK.sub(rewrite, markdown) if "](" in markdown else markdown
 
 
 def _line(text: object) -> str | None:
