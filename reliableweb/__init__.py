@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from importlib import import_module as _import_module
 
-from ._process import loading as _loading
+from ._core.process import import_lock as _import_lock
 from ._version import VERSION as __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._client import Client
-    from ._content.document import extract
-    from ._default import (
+    from ._client.client import Client
+    from ._client.default import (
         configure,
         default_client,
         fetch,
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
         search_many,
         status,
     )
+    from ._content.extraction import extract
     from ._errors import (
         Aborted,
         BlockedURL,
@@ -34,15 +34,28 @@ if TYPE_CHECKING:
         UnsupportedContentType,
         WebError,
     )
-    from ._models import Attempt, Document, Outcome, Page, ProviderStatus, Research, Result, SearchResults, Source
+    from ._models import (
+        Attempt,
+        Chunk,
+        Document,
+        Link,
+        Outcome,
+        Page,
+        ProviderStatus,
+        Research,
+        Result,
+        SearchResults,
+        Source,
+    )
     from ._net.addresses import is_public_address
     from ._providers.base import Engine, Failure, Hit, Query, Reply, Request
-    from ._state.store import Store
+    from ._state.stores.protocol import Store
 
 __all__ = [
     "Aborted",
     "Attempt",
     "BlockedURL",
+    "Chunk",
     "Client",
     "Document",
     "Engine",
@@ -51,6 +64,7 @@ __all__ = [
     "Hit",
     "InvalidArgument",
     "InvalidURL",
+    "Link",
     "Outcome",
     "Page",
     "ProviderError",
@@ -83,15 +97,15 @@ __all__ = [
 
 # Names load on first use: importing stays quick, and gevent can still patch `ssl` and `threading` afterwards.
 _HOMES = {
-    "_client": "Client",
-    "_content.document": "extract",
-    "_default": "configure default_client fetch fetch_many research safe_session search search_many status",
+    "_client.client": "Client",
+    "_content.extraction": "extract",
+    "_client.default": "configure default_client fetch fetch_many research safe_session search search_many status",
     "_errors": "Aborted BlockedURL FetchTimeout InvalidArgument InvalidURL ProviderError TooLarge TooManyRedirects"
     " UnsupportedContentType WebError",
-    "_models": "Attempt Document Outcome Page ProviderStatus Research Result SearchResults Source",
+    "_models": "Attempt Chunk Document Link Outcome Page ProviderStatus Research Result SearchResults Source",
     "_net.addresses": "is_public_address",
     "_providers.base": "Engine Failure Hit Query Reply Request",
-    "_state.store": "Store",
+    "_state.stores.protocol": "Store",
 }
 
 if not TYPE_CHECKING:
@@ -99,7 +113,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():
             if name in names.split():
-                with _loading:
+                with _import_lock:
                     globals()[name] = value = getattr(_import_module(f"{__name__}.{module}"), name)
                 return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

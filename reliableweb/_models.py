@@ -1,16 +1,20 @@
-"""The frozen values that calls return."""
+"""The frozen values that calls return. Users' pickles name this module, so it stays where it is."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeVar, overload
 
-from . import _envelope
+from ._errors import InvalidArgument
+from ._output import prompts
+from ._output.dicts import from_plain, to_plain
+from ._output.envelope import clip
 
-Kind = Literal["html", "text", "pdf"]
+Kind = Literal["html", "text", "pdf", "document", "feed"]
+V = TypeVar("V", bound="Value")
 
 
 class Outcome(str, Enum):
@@ -30,51 +34,64 @@ class Outcome(str, Enum):
     REFUSED = "refused"
     CHALLENGE = "challenge"
     SHELL = "shell"
+    CONSENT = "consent"
+    LOGIN = "login"
     BLOCKED = "blocked"
 
     def __str__(self) -> str:
         return self.value
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, _Value):
-        return value.to_dict()
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return value.value if isinstance(value, Enum) else value
+class Value:
+    """What every returned value can do."""
 
-
-class _Value:
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain values that `json.dumps` accepts."""
-        return {name: _plain(value) for name, value in vars(self).items()}
+        fields: dict[str, Any] = to_plain(self)
+        return fields
+
+    @classmethod
+    def from_dict(cls: type[V], fields: Mapping[str, Any]) -> V:
+        """The value that `to_dict` described, in this release or an earlier one."""
+        try:
+            return from_plain(cls, fields)
+        except ValueError as error:
+            raise InvalidArgument(str(error)) from None
 
 
 @dataclass(frozen=True)
-class Attempt(_Value):
-    """One call to an engine, a reader or the page's own host, or the reason why none was made."""
+class Attempt(Value):
+    """One call to an engine, a reader or the page's own host, or the reason why none was made.
+
+    `status` is the HTTP status of the reply, if one came. `keyed` says whether the call used an API key.
+    """
 
     provider: str
     outcome: Outcome
     seconds: float = 0.0
     detail: str = ""
+    status: int | None = None
+    keyed: bool = False
 
 
 @dataclass(frozen=True)
-class ProviderStatus(_Value):
-    """Whether a provider would be asked now. `latency` is the median of its recent answers, in seconds."""
+class ProviderStatus(Value):
+    """Whether a provider would be asked now.
+
+    `latency` is the median of its recent answers, in seconds. `calls_left` is what remains of its tightest known
+    allowance of an hour or more.
+    """
 
     state: Literal["ready", "cooling", "no_key"]
     reason: str = ""
     seconds_left: float = 0.0
     latency: float | None = None
+    calls_left: int | None = None
 
 
 @dataclass(frozen=True)
-class Result(_Value):
-    """One page that a search found, and the engines that found it."""
+class Result(Value):
+    """One page that a search found, and the engines that found it. `text` is page text, if an engine sent any."""
 
     url: str
     title: str = ""
@@ -82,17 +99,23 @@ class Result(_Value):
     published: datetime | None = None
     score: float = 0.0
     engines: tuple[str, ...] = ()
+    author: str | None = None
+    text: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
-class SearchResults(_Value, Sequence[Result]):
-    """Fused results, best first. `truncated` says that more were found than `max_results` let through."""
+class SearchResults(Value, Sequence[Result]):
+    """Fused results, best first.
+
+    `truncated` says that more were found than `max_results` let through, `degraded` that only last resorts answered.
+    """
 
     query: str
     results: tuple[Result, ...] = ()
     truncated: bool = False
     cached: bool = False
     attempts: tuple[Attempt, ...] = ()
+    degraded: bool = False
 
     @overload
     def __getitem__(self, index: int) -> Result: ...
@@ -107,14 +130,47 @@ class SearchResults(_Value, Sequence[Result]):
     def __len__(self) -> int:
         return len(self.results)
 
-    def to_prompt(self) -> str:
-        """The results as text for a model, with web text marked as untrusted."""
-        return _envelope.search_prompt(self)
+    def to_prompt(self, *, max_chars: int = prompts.UNBOUNDED) -> str:
+        """The results as text for a model, with web text marked as untrusted. Those past `max_chars` are left out."""
+        entries = []
+        for result in self.results:
+            heading = prompts.heading(result.title, result.author, result.published)
+            entries.append((result.url, prompts.join("\n", [heading, clip(result.snippet, prompts.SNIPPET_CHARS)])))
+        return prompts.numbered_list(self.query, entries, max_chars, self._caution())
+
+    def _caution(self) -> str:
+        if self.attempts and all(attempt.outcome is Outcome.WITHHELD for attempt in self.attempts):
+            return "No engine here can apply a filter of this search, such as time_range: search without it."
+        if self.degraded:
+            return "The search was degraded: only last-resort engines answered, so much of the web may be missing."
+        return ""
+
+
+@dataclass(frozen=True)
+class Link(Value):
+    """A link on a page, or an entry of a sitemap or feed. `modified` is the date of the last change, if given."""
+
+    url: str
+    text: str = ""
+    modified: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Chunk(Value):
+    """A piece of a document, with the headings above it (outermost first) and, in a PDF, its page's number."""
+
+    text: str
+    headings: tuple[str, ...] = ()
+    page: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Document(_Value):
-    """A page's text as markdown, with its metadata. `truncated` says that some of the text is missing."""
+class Document(Value):
+    """A page's text as markdown, with its metadata.
+
+    `truncated` says that some of the text is missing. `links` come from the whole page, and `data` holds its JSON-LD
+    objects. For each page of a PDF, `page_starts` has the place in `markdown` where it begins.
+    """
 
     markdown: str
     title: str | None = None
@@ -125,11 +181,19 @@ class Document(_Value):
     image: str | None = None
     canonical_url: str | None = None
     truncated: bool = False
+    author: str | None = None
+    links: tuple[Link, ...] = field(default=(), repr=False)
+    data: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, hash=False)
+    page_starts: tuple[int, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Page(Document):
-    """A fetched document. `ok` is false for an error status, a bot challenge and an empty shell."""
+    """A fetched document. `ok` is false for an error status, and for whatever stands in the page's place.
+
+    `headers` are those of the last hop, without cookies, named in lower case. `retry_after` is the wait, in seconds,
+    that the host asked for. `unchanged` says that the page is still the one that was given as `previous`.
+    """
 
     url: str
     status: int
@@ -140,30 +204,70 @@ class Page(Document):
     via: str = "direct"
     cached: bool = False
     attempts: tuple[Attempt, ...] = ()
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    retry_after: float | None = None
+    unchanged: bool = False
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        # Other fields that an older pickle lacks have their default on the class. A dict cannot be shared that way.
+        vars(self).update({"headers": {}} | fields)
 
     def to_prompt(self) -> str:
         """The page as text for a model, with web text marked as untrusted."""
-        return _envelope.page_prompt(self)
+        return part_of_page(self, self.markdown, truncation_note(self))
 
 
 @dataclass(frozen=True)
-class Source(_Value):
+class Source(Value):
     """The passages of one page that bear on a question, in the page's order."""
 
     url: str
     title: str = ""
     passages: tuple[str, ...] = ()
     from_snippet: bool = False
+    published: datetime | None = None
 
 
 @dataclass(frozen=True)
-class Research(_Value):
+class Research(Value):
     """The passages that best answer a question, by source."""
 
     query: str
     sources: tuple[Source, ...] = ()
     attempts: tuple[Attempt, ...] = ()
 
-    def to_prompt(self) -> str:
-        """The passages as text for a model, with web text marked as untrusted."""
-        return _envelope.research_prompt(self)
+    def to_prompt(self, *, max_chars: int = prompts.UNBOUNDED) -> str:
+        """The passages as text for a model, marked as untrusted. Sources past `max_chars` are left out."""
+        entries = []
+        for source in self.sources:
+            parts = [prompts.heading(source.title, None, source.published)]
+            if source.from_snippet:
+                parts.append("A search engine's snippet, not the page itself:")
+            entries.append((source.url, prompts.join("\n\n", [*parts, *source.passages])))
+        return prompts.numbered_list(self.query, entries, max_chars)
+
+
+def part_of_page(page: Page, text: str, note: str, max_chars: int = prompts.UNBOUNDED) -> str:
+    """A prompt with some of a page's text, and a closing note. The caller chooses a text that fits `max_chars`."""
+    heading = prompts.heading(page.title, page.author, page.published, max_chars)
+    if heading:
+        text = f"{heading}\n\n{text}"
+    return prompts.single_text(page.url, text, why_not_ok(page), note, max_chars)
+
+
+def why_not_ok(page: Page) -> str:
+    """Why a page's text is not what was asked for, in our own words; empty if it is."""
+    if page.ok:
+        return ""
+    if not 200 <= page.status < 300:
+        return f"HTTP {page.status}: the text is the server's error page."
+    outcomes = {attempt.outcome for attempt in page.attempts}
+    if Outcome.LOGIN in outcomes:
+        return "The page could not be read: it asks for a login."
+    if Outcome.CONSENT in outcomes:
+        return "The page could not be read: a consent form stands in its place."
+    return "The page could not be read: it is a bot check, needs JavaScript or holds no text."
+
+
+def truncation_note(page: Page) -> str:
+    return "The document was truncated: the rest cannot be read." if page.truncated else ""

@@ -3,9 +3,11 @@ import socket
 from ipaddress import ip_address
 
 import pytest
-from servers import Dns, Server
 
 import reliableweb
+from support.servers import Dns, Server
+
+pytest_plugins = ["support.deployment"]
 
 _OUTSIDE_INFLUENCES = ("_API_KEY", "_PROXY", "_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR", "DSH_HOME")
 
@@ -20,7 +22,7 @@ def clean_environment(monkeypatch, tmp_path):
     home.mkdir()
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / ".cache"))
-    monkeypatch.setattr("reliableweb._default._client", None)
+    monkeypatch.setattr("reliableweb._client.default._client", None)
 
 
 @pytest.fixture(autouse=True, scope="session")

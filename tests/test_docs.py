@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from servers import ARTICLE
 
 import reliableweb
-from reliableweb._settings import NAMES
+from reliableweb._settings.settings import NAMES
+from support.servers import ARTICLE
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"^\.\. code-block:: python\n\n((?:    .*\n|\n)+)", re.M)

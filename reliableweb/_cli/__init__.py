@@ -10,8 +10,9 @@ from typing import NoReturn
 
 import click
 
-from .._errors import WebError
-from .._version import VERSION
+from reliableweb._errors import WebError
+from reliableweb._version import VERSION
+
 from .dsh import dsh_group
 from .fetch import fetch_command
 from .keys import keys_group

@@ -27,7 +27,7 @@ def dsh_group() -> None:
 @_profile_option
 def install(name: str) -> None:
     """Add the row reliable-web to a profile's patch file."""
-    from ..contrib.dsh import profile
+    from reliableweb.contrib.dsh import profile
 
     with _editing(name) as path:
         is_new = not path.parent.exists()
@@ -40,7 +40,7 @@ def install(name: str) -> None:
 @_profile_option
 def uninstall(name: str) -> None:
     """Remove that row. The profile is back on its own providers."""
-    from ..contrib.dsh import profile
+    from reliableweb.contrib.dsh import profile
 
     with _editing(name) as path:
         was_there, backup = profile.uninstall(path)
@@ -51,8 +51,8 @@ def uninstall(name: str) -> None:
 
 @contextmanager
 def _editing(name: str) -> Iterator[Path]:
-    from ..contrib.dsh.patch import PatchError
-    from ..contrib.dsh.profile import patch_file
+    from reliableweb.contrib.dsh.patch import PatchError
+    from reliableweb.contrib.dsh.profile import patch_file
 
     try:
         path = patch_file(name)

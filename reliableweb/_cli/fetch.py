@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .._errors import WebError
+from reliableweb._errors import WebError
+
 from .support import (
     budget_option,
     complain,
@@ -22,7 +23,7 @@ from .support import (
 )
 
 if TYPE_CHECKING:
-    from .._models import Page
+    from reliableweb._models import Page
 
 
 def _lines_of_stdin() -> Iterator[str]:
@@ -41,7 +42,7 @@ def _trouble(outcome: Page | WebError) -> str | None:
         return describe(outcome)
     if outcome.ok:
         return None
-    from .._services import explain
+    from reliableweb._providers.calls import explain
 
     return f"no readable page: {explain(outcome.attempts)}. Add --json to see what was sent."
 

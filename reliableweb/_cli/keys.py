@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any
 
 import click
 
-from .._keys import KEY_VARIABLES, decode_key_file, find_keys, own_key_file, read_key
+from reliableweb._output.terminal import table_lines
+
 from .support import json_option, open_client, show, show_json, show_table
 
 
-class _Service(click.Choice[str]):
-    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
-        return "it is none of these services."  # what was typed may be the key
+def _services() -> list[str]:
+    from reliableweb._providers.registry import KEY_VARIABLES
+
+    return list(KEY_VARIABLES)
 
 
-_service = click.argument("service", type=_Service(list(KEY_VARIABLES), case_sensitive=False))
+def _check_service(_context: click.Context, _parameter: click.Parameter, typed: str) -> str:
+    if typed.lower() not in _services():
+        # What was typed is not repeated: it may be the key.
+        raise click.BadParameter(f"it is none of these services: {', '.join(_services())}.")
+    return typed.lower()
+
+
+_service = click.argument("service", callback=_check_service)
 
 
 @click.group()
@@ -26,9 +34,15 @@ def keys_group() -> None:
 
 
 def _source(service: str) -> str | None:
-    from .._settings import read_settings
+    """Where the key that counts comes from."""
+    from reliableweb._providers.registry import KEY_VARIABLES, KNOWN_PROVIDERS
+    from reliableweb._settings.keys import find_keys
+    from reliableweb._settings.reading import read_settings
 
-    return next((source for source, _ in find_keys(service, read_settings({})[0].api_keys or {})), None)
+    settings, _ = read_settings({}, KNOWN_PROVIDERS)
+    for source, _key in find_keys(service, KEY_VARIABLES[service], settings):
+        return source
+    return None
 
 
 def _readiness(service: str) -> str:
@@ -45,6 +59,8 @@ def _readiness(service: str) -> str:
 def set_key(context: click.Context, service: str) -> None:
     """Store a key, read from a hidden prompt or standard input."""
     import tempfile
+
+    from reliableweb._settings.keys import decode_key_file, own_key_file, read_key
 
     if context.args:
         raise click.UsageError("Nothing was stored: give only the service, then type or pipe in the key.")
@@ -76,17 +92,20 @@ def set_key(context: click.Context, service: str) -> None:
 @json_option
 def list_keys(as_json: bool) -> None:
     """Show where each service's key comes from."""
-    sources = {service: _source(service) for service in KEY_VARIABLES}
+    sources = {service: _source(service) for service in _services()}
     if as_json:
         show_json(sources)
     else:
-        show_table(("service", "key from"), [(service, source or "no key") for service, source in sources.items()])
+        rows = [(service, source or "no key") for service, source in sources.items()]
+        show_table(table_lines(("service", "key from"), rows))
 
 
 @keys_group.command()
 @_service
 def remove(service: str) -> None:
     """Delete a key that `keys set` stored."""
+    from reliableweb._settings.keys import own_key_file
+
     path = own_key_file(service)
     try:
         path.unlink()

@@ -14,7 +14,7 @@ def mcp_command(research: bool) -> None:
     import signal
 
     try:
-        from ..contrib.mcp import serve
+        from reliableweb.contrib.mcp import serve
     except ImportError as error:
         if (error.name or "").partition(".")[0] != "mcp":
             raise

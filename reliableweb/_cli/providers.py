@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from .._errors import WebError
-from .support import json_option, open_client, show, show_json, show_table, with_progress
+from reliableweb._errors import WebError
+from reliableweb._output.terminal import format_seconds, status_lines, table_lines
 
-if TYPE_CHECKING:
-    from .._models import ProviderStatus
+from .support import json_option, open_client, show, show_json, show_table, with_progress
 
 _QUERY = "tide pools"
 _PAGE = "https://en.wikipedia.org/wiki/Tide_pool"
@@ -22,18 +20,11 @@ _PAGE = "https://en.wikipedia.org/wiki/Tide_pool"
 @json_option
 def status_command(as_json: bool) -> None:
     """Show which providers are ready, resting or lacking a key."""
-    show_status(open_client().status(), as_json)
-
-
-def show_status(states: Mapping[str, ProviderStatus], as_json: bool) -> None:
+    statuses = {name: status.to_dict() for name, status in open_client().status().items()}
     if as_json:
-        show_json({name: state.to_dict() for name, state in states.items()})
-        return
-    rows = [
-        (name, state.state, _seconds(state.seconds_left or None, 0), _seconds(state.latency), state.reason)
-        for name, state in states.items()
-    ]
-    show_table(("provider", "state", "for", "latency", "why"), rows)
+        show_json(statuses)
+    else:
+        show_table(status_lines(statuses))
 
 
 @click.command()
@@ -50,12 +41,8 @@ def verify_command(offline: bool, as_json: bool) -> None:
         raise click.ClickException("Nothing was checked: the settings and keys leave no engine and no reader.")
 
 
-def _seconds(value: float | None, digits: int = 2) -> str:
-    return "" if value is None else f"{value:.{digits}f} s"
-
-
 def _offline_checks(as_json: bool) -> list[dict[str, Any]]:
-    from ..testing._tour import offline_tour
+    from reliableweb.testing._tour import offline_tour
 
     checks = offline_tour()
     for check in () if as_json else checks:
@@ -68,32 +55,33 @@ def _offline_checks(as_json: bool) -> list[dict[str, Any]]:
 def _live_checks(as_json: bool) -> list[dict[str, Any]]:
     from concurrent.futures import as_completed
 
-    from .._net.pool import Pool
-    from .._roster import build_roster, how_to_add_key
-    from .._settings import read_settings
+    from reliableweb._client.providers import build_providers, how_to_add_key
+    from reliableweb._core.pool import Pool
+    from reliableweb._providers.registry import KNOWN_PROVIDERS
+    from reliableweb._settings.reading import read_settings
 
     open_client()  # for its warnings about the settings, even if they leave nothing to check
-    settings, _ = read_settings({})
-    roster, pool = build_roster(settings), Pool("verify")
-    routes = [name for name in settings.readers if name not in roster.lacking_keys]
-    running = [pool.submit(_check, engine.name, "search") for engine in roster.engines]
+    settings, _ = read_settings({}, KNOWN_PROVIDERS)
+    providers, pool = build_providers(settings), Pool("verify")
+    routes = [name for name in settings.readers if name not in providers.lacking_keys]
+    running = [pool.submit(_check, engine.name, "search") for engine in providers.engines]
     running += [pool.submit(_check, name, "fetch") for name in routes]
     for _done in with_progress(as_completed(running), len(running), "Checking"):
         pass
     checks = [future.result() for future in running]
     checks += [
         {"name": name, "job": "", "passed": None, "seconds": None, "detail": f"no key: {how_to_add_key(name)}"}
-        for name in roster.lacking_keys
+        for name in providers.lacking_keys
     ]
     if not as_json:
         verdicts = {True: "ok", False: "FAILED", None: "skipped"}
-        rows = [(c["name"], c["job"], verdicts[c["passed"]], _seconds(c["seconds"]), c["detail"]) for c in checks]
-        show_table(("provider", "job", "result", "time", "detail"), rows)
+        rows = [(c["name"], c["job"], verdicts[c["passed"]], format_seconds(c["seconds"]), c["detail"]) for c in checks]
+        show_table(table_lines(("provider", "job", "result", "time", "detail"), rows))
     return checks
 
 
 def _check(name: str, job: str) -> dict[str, Any]:
-    from .._services import explain
+    from reliableweb._providers.calls import explain
 
     # A memory of its own: neither a cached answer nor an old cooldown may stand in for the provider.
     client = open_client(state="memory://", engines=[name] if job == "search" else None)

@@ -11,8 +11,8 @@ import click
 from .support import budget_option, errors_as_json, json_option, open_client, show, show_json, working
 
 if TYPE_CHECKING:
-    from .._client import Client
-    from .._models import Attempt
+    from reliableweb._client.client import Client
+    from reliableweb._models import Attempt
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -38,8 +38,8 @@ def _search_options(command: F) -> F:
 
 
 def _client_with(engines: tuple[str, ...]) -> Client:
-    from .._setting_values import entries
-    from .._settings import ENGINE_NAMES, name_among
+    from reliableweb._providers.registry import ENGINE_NAMES
+    from reliableweb._settings.values import entries, name_among
 
     try:
         names = [name_among(ENGINE_NAMES)(name) for name in entries(",".join(engines))]
@@ -60,7 +60,7 @@ def _wrapped(text: str) -> str:
 
 
 def _show_nothing(query: str, attempts: Iterable[Attempt]) -> None:
-    from .._services import explain
+    from reliableweb._providers.calls import explain
 
     show(f'No results for "{query}".')
     if reasons := explain(attempt for attempt in attempts if attempt.detail):

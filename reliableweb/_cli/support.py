@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,17 +12,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from .._errors import WebError
+from reliableweb._errors import WebError
+from reliableweb._output.terminal import inert
 
 if TYPE_CHECKING:
-    from .._client import Client
+    from reliableweb._client.client import Client
 
 T = TypeVar("T")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 budget_option = click.option("--budget", type=float, metavar="SECONDS", help="Give up after this long.")
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LIMITS = ("rate_limit", "quota", "auth", "cooling")
 _ADVICE = {
     "WEB_FETCH_TIMEOUT": "Try a larger --budget.",
@@ -38,15 +37,11 @@ def open_client(**settings: Any) -> Client:
     """A client whose cache and cooldowns outlast the command, unless the user has chosen a store."""
     from platformdirs import user_cache_path
 
-    from .._client import Client
+    from reliableweb._client.client import Client
 
     if not os.environ.get("RELIABLEWEB_STATE"):
         settings.setdefault("state", f"sqlite:///{user_cache_path('reliableweb') / 'state.sqlite3'}")
     return Client(**settings)
-
-
-def inert(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def show(text: str = "", **style: Any) -> None:
@@ -58,11 +53,11 @@ def show_json(value: Any) -> None:
     click.echo(json.dumps(value))
 
 
-def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        show(line, bold=row is header)
+def show_table(lines: Sequence[str]) -> None:
+    header, *rows = lines
+    show(header, bold=True)
+    for row in rows:
+        show(row)
 
 
 def complain(message: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 
-from .._models import Kind
+from reliableweb._models import Kind
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import io
 from typing import Any
 
-from .._content.media import kind_of
-from .._errors import FetchTimeout, ProviderError, TooLarge
-from .._models import Kind
-from .._net.stream import Limits
-from .._net.transport import body_chunks, too_large
+from reliableweb._content.media import kind_of
+from reliableweb._errors import FetchTimeout, ProviderError, TooLarge
+from reliableweb._models import Kind
+from reliableweb._net.stream import Limits
+from reliableweb._net.transport import body_chunks, too_large
 
 _SNIFF_BYTES = 1024
 _CHUNK_BYTES = 16 * 1024

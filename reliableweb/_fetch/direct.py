@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar, get_cookie_header
 
-from .._errors import WebError
-from .._models import Kind
-from .._net.connection import Patience
-from .._net.deadline import Deadline
-from .._net.stream import Limits
-from .._net.transport import Transport, prepare
-from .._net.urls import Url, from_header
-from .._settings import Settings
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import WebError
+from reliableweb._models import Kind
+from reliableweb._net.connection import Patience
+from reliableweb._net.stream import Limits
+from reliableweb._net.transport import Transport, prepare
+from reliableweb._net.urls import Url, from_header
+from reliableweb._settings.settings import Settings
+
 from .body import Body
 
 _REDIRECTS = (301, 302, 303, 307, 308)

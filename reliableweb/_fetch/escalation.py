@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from .._errors import BlockedURL, InvalidURL
-from .._models import Attempt, Outcome, Page
-from .._net.deadline import Deadline
-from .._net.guard import Guard
-from .._net.network import Network, Unresolved
-from .._net.urls import Url, parse_url
-from .._providers.base import Failure, Reader, Send, Target
-from .._services import Call, Service, cooling_attempt
-from .._state.health import read_standings
-from .._state.shared import SharedState
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import BlockedURL, InvalidURL
+from reliableweb._models import Attempt, Outcome, Page
+from reliableweb._net.guard import Guard
+from reliableweb._net.network import Network, Unresolved
+from reliableweb._net.urls import Url, parse_url
+from reliableweb._providers.base import Failure, Reader, Send, Target
+from reliableweb._providers.calls import Call, Service, cooling_attempt
+from reliableweb._state.health import read_health
+from reliableweb._state.shared import SharedState
+
 from .credentials import looks_like_credential
 from .pages import Converter, Verdict
 from .shape import Shape
@@ -56,7 +57,7 @@ class Escalation:
         self, readers: Sequence[Service[Reader]], url: Url, shape: Shape, deadline: Deadline, attempts: list[Attempt]
     ) -> Page | None:
         """Start the readers together and return the first readable page."""
-        standings = read_standings(self.state, [reader.health for reader in readers], deadline)
+        standings = read_health(self.state, [reader.health for reader in readers], deadline)
         any_is_ready = any(standing.cooldown is None for standing in standings)
         running: list[Call[Verdict]] = []
         try:

@@ -10,18 +10,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from .._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects, WebError
-from .._models import Attempt, Outcome, Page
-from .._net.addresses import Address
-from .._net.deadline import Deadline
-from .._net.network import Unresolved
-from .._net.urls import Url, follow, parse_url
-from .._process import is_interrupt
-from .._providers.base import Reader
-from .._redact import safe_detail
-from .._services import Service, explain
-from .._settings import Settings
-from .._state.cache import Cache
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.process import is_interrupt
+from reliableweb._core.redaction import safe_detail
+from reliableweb._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects, WebError
+from reliableweb._models import Attempt, Outcome, Page
+from reliableweb._net.addresses import Address
+from reliableweb._net.network import Unresolved
+from reliableweb._net.urls import Url, follow, parse_url
+from reliableweb._providers.base import Reader
+from reliableweb._providers.calls import Service, explain
+from reliableweb._settings.settings import Settings
+from reliableweb._state.cache import Cache
+
 from .credentials import looks_like_credential
 from .direct import Visit
 from .escalation import Escalation, page_wanted
@@ -34,6 +35,8 @@ CONNECT_SECONDS = 5.0
 _WORDS = {
     Outcome.CHALLENGE: "a bot challenge",
     Outcome.SHELL: "an empty page that needs JavaScript",
+    Outcome.CONSENT: "a consent form",
+    Outcome.LOGIN: "a login form",
     Outcome.EMPTY: "a PDF without text",
 }
 
@@ -44,6 +47,7 @@ class _Job:
     shape: Shape
     readers: list[Service[Reader]]
     deadline: Deadline
+    in_batch: bool
     attempts: list[Attempt] = field(default_factory=list)
     robots_unknown: bool = False
 
@@ -76,12 +80,12 @@ class Fetcher:
     cache: Cache[Page]
     report: Callable[[Sequence[Attempt]], None]
 
-    def fetch(self, url: Url, shape: Shape, routes: tuple[str, ...], deadline: Deadline) -> Page:
+    def fetch(self, url: Url, shape: Shape, routes: tuple[str, ...], deadline: Deadline, *, in_batch: bool) -> Page:
         """`routes` names `direct` and the readers that this call may use."""
         key = (url, shape, routes)
         if page := self.cache.recall(key) or self.cache.load(key, deadline):
             return page
-        job = _Job([url], shape, [reader for reader in self.readers if reader.name in routes], deadline)
+        job = _Job([url], shape, [reader for reader in self.readers if reader.name in routes], deadline, in_batch)
         try:
             verdict = self._run(job, "direct" in routes)
         except WebError as error:
@@ -145,7 +149,9 @@ class Fetcher:
             url = job.chain[-1]
             self._check_robots(job, deadline)
             download = visit.get(url, deadline, partial(self._connect_seconds, job))
-            onward = download.location or self.escalation.converter.from_download(download, job.shape, job.deadline)
+            onward = download.location or self.escalation.converter.from_download(
+                download, job.shape, job.deadline, in_batch=job.in_batch
+            )
             if isinstance(onward, Verdict):
                 return onward
             if len(job.chain) > self.settings.fetch_max_redirects:

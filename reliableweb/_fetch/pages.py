@@ -6,29 +6,27 @@ import io
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .._content.decoding import decode_text, html_as_utf8
-from .._content.document import to_document
-from .._content.invisible import visible_text
-from .._content.tree import UNCHOSEN, Content, Refresh, parse, prompt_refresh
-from .._errors import BlockedURL, InvalidURL, UnsupportedContentType
-from .._models import Document, Outcome, Page
-from .._net.deadline import Deadline
-from .._net.pool import Pool
-from .._net.urls import Url, follow
-from .._process import loading
-from .._providers.base import Rendering
-from .._redact import safe_detail
-from .._settings import Settings
+from reliableweb._content.decoding import decode_text, html_as_utf8
+from reliableweb._content.html_page import read_html
+from reliableweb._content.invisible import visible_text
+from reliableweb._content.walls.detection import announces_challenge, judge_rendering
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.pool import Pool
+from reliableweb._core.process import import_lock
+from reliableweb._core.redaction import safe_detail
+from reliableweb._errors import UnsupportedContentType
+from reliableweb._models import Document, Outcome, Page
+from reliableweb._net.urls import Url
+from reliableweb._providers.base import Rendering
+from reliableweb._settings.settings import Settings
+
 from .direct import Download
 from .shape import Shape
-from .walls import announces_challenge, find_wall, is_error_page
 
 REFUSALS = (401, 403, 406, 429, 451, 503)
-_GONE = (404, 410)
 # A PDF stops this long before the budget does, so that the pages read so far can still be returned.
 _PDF_MARGIN_SECONDS = 0.15
 _OWN_THREAD_BYTES = 600_000
-_STUB_CHARS = 500
 
 
 class Verdict(NamedTuple):
@@ -44,7 +42,7 @@ class Converter:
     settings: Settings
     pool: Pool
 
-    def from_download(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
+    def from_download(self, download: Download, shape: Shape, deadline: Deadline, *, in_batch: bool) -> Verdict | str:
         """The page, or the URL to which it forwards by a meta refresh."""
         if download.kind != "pdf" and len(download.body) < _OWN_THREAD_BYTES:
             return self._convert(download, shape, deadline)
@@ -54,17 +52,18 @@ class Converter:
             deadline.check()
         return converting.result()
 
+    def close(self) -> None:
+        """Nothing is held between conversions."""
+
     def _convert(self, download: Download, shape: Shape, deadline: Deadline) -> Verdict | str:
-        is_success, html, content = 200 <= download.status < 300, None, UNCHOSEN
+        is_success, html, wall = 200 <= download.status < 300, None, None
         if download.kind == "html":
             html = html_as_utf8(download.body, download.content_type)
-            deadline.check()
-            tree = parse(html, deadline.check)
-            refresh = prompt_refresh(tree) if is_success else None
-            document = to_document(tree, str(download.url), **shape._asdict(), checkpoint=deadline.check)
-            if refresh and _forwards(refresh, download.url, document):
-                return refresh.target
-            content = tree.content
+            document, wall, forward = read_html(
+                html, str(download.url), download.status, **shape._asdict(), checkpoint=deadline.check
+            )
+            if forward:
+                return forward
         elif download.kind == "text":
             document = Document(markdown=visible_text(decode_text(download.body, download.content_type)))
         elif not is_success:
@@ -74,7 +73,7 @@ class Converter:
         else:
             declared = safe_detail(download.content_type.partition(";")[0][:80]) or "no type"
             raise UnsupportedContentType(f"the page is not HTML, text or PDF (served as {declared})")
-        outcome = _judge(download, document, html, content)
+        outcome = _judge(download, document, wall)
         page = Page(
             **vars(self._cut(document, download.truncated)),
             url=str(download.url),
@@ -91,8 +90,8 @@ class Converter:
 
     def from_rendering(self, rendering: Rendering, url: Url, reader: str, shape: Shape) -> Verdict:
         text = rendering.markdown[: 4 * self.settings.max_content_chars]
-        with loading:
-            from .._content.unlink import without_links
+        with import_lock:
+            from reliableweb._content.markdown.unlink import without_links
         # Spaces at the very start may be the indentation of code.
         markdown = visible_text(text if shape.include_links else without_links(text)).rstrip().lstrip("\r\n")
         document = Document(
@@ -101,9 +100,7 @@ class Converter:
             description=_line(rendering.description),
             published=rendering.published,
         )
-        outcome = find_wall(document, None, 200) or (Outcome.OK if markdown else Outcome.EMPTY)
-        if outcome is Outcome.OK and is_error_page(document):
-            outcome = Outcome.TARGET_ERROR
+        outcome = judge_rendering(document)
         # Readers are asked for one character more than is kept, so that a cut of theirs shows.
         was_cut = len(rendering.markdown) == self.settings.max_content_chars + 1 or len(text) < len(rendering.markdown)
         fields = vars(self._cut(document, was_cut))
@@ -119,8 +116,8 @@ class Converter:
         def should_stop() -> bool:
             return deadline.left() <= _PDF_MARGIN_SECONDS or deadline.cancelled()
 
-        with loading:
-            from .._content.pdf import read_pdf
+        with import_lock:
+            from reliableweb._content.documents.pdf import read_pdf
         document = read_pdf(data, max_chars=self.settings.max_content_chars, should_stop=should_stop)
         if not document.markdown and should_stop():
             deadline.check_cancel()
@@ -128,24 +125,12 @@ class Converter:
         return document
 
 
-def _forwards(refresh: Refresh, url: Url, document: Document) -> bool:
-    """Whether a page only stands in for another. One with text may reload itself, open an app or log out later."""
-    is_stub = len(document.markdown) < _STUB_CHARS
-    try:
-        is_elsewhere = follow(url, refresh.target)._replace(fragment=url.fragment) != url
-    except (InvalidURL, BlockedURL):
-        return is_stub
-    return is_elsewhere and (is_stub or not refresh.seconds)
-
-
 def _beginning(html: bytes, chars: int) -> str:
     return io.TextIOWrapper(io.BytesIO(html), "utf-8-sig", "replace", newline="").read(chars)
 
 
-def _judge(download: Download, document: Document, html: bytes | None, content: Content) -> Outcome:
-    status, wall = download.status, None
-    if html is not None and status not in _GONE:
-        wall = find_wall(document, html, status, content)
+def _judge(download: Download, document: Document, wall: Outcome | None) -> Outcome:
+    status = download.status
     if wall is Outcome.CHALLENGE or announces_challenge(download.headers):
         return Outcome.CHALLENGE
     if not 200 <= status < 300:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .._content.decoding import decode_text
-from .._errors import BlockedURL
-from .._net.deadline import Deadline
-from .._net.urls import Url, follow
-from .._process import loading
-from .._state.memory import Lru
+from reliableweb._content.decoding import decode_text
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.process import import_lock
+from reliableweb._errors import BlockedURL
+from reliableweb._net.urls import Url, follow
+from reliableweb._state.stores.memory import Lru
+
 from .direct import Download, Visit
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Robots:
             raise BlockedURL(f"the robots.txt of {url.host} disallows this page (respect_robots)")
 
     def _load(self, site: Url, deadline: Deadline) -> Protego:
-        with loading:
+        with import_lock:
             from protego import Protego
         visit = self._new_visit()
 

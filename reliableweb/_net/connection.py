@@ -11,9 +11,10 @@ from typing import Any
 
 import urllib3
 
-from .._errors import FetchTimeout, ProviderError
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import FetchTimeout, ProviderError
+
 from .addresses import Address
-from .deadline import Deadline
 from .guard import Guard
 from .head import Response
 from .network import Network, Unresolved

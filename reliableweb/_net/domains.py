@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .._errors import WebError
+from reliableweb._errors import WebError
+
 from .urls import DEFAULT_PORTS, Url, bracket, parse_url
 
 _LEAD = re.compile(r"^(?:site:)?(?:https?://)?(?:\*?\.)?", re.I)

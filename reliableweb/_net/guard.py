@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 
-from .._errors import BlockedURL
+from reliableweb._errors import BlockedURL
+
 from .addresses import FAKE_IP, METADATA, PRIVATE, Address, Block, is_in, is_public_address, parse_address, unwrap
 from .domains import Site, any_covers
 from .urls import Url

@@ -6,7 +6,7 @@ import http.client
 import re
 from typing import Any
 
-from .._errors import TooLarge
+from reliableweb._errors import TooLarge
 
 # http.client allows 6 MB, whose cookies take seconds to parse.
 MAX_HEAD_BYTES = 128 * 1024

@@ -19,11 +19,12 @@ from typing import ClassVar
 
 import certifi
 
-from .._errors import ProviderError
-from .._process import loading
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.pool import Pool
+from reliableweb._core.process import import_lock
+from reliableweb._errors import ProviderError
+
 from .addresses import Address, parse_address
-from .deadline import Deadline
-from .pool import Pool
 from .stream import Stream
 
 MAX_LOOKUPS = 64
@@ -113,7 +114,7 @@ class Network:
 @lru_cache(maxsize=8)
 def _load_context(bundle: str, folder: str | None, version: int) -> ssl.SSLContext:
     """Loading a bundle takes some 50 ms, so all clients share the result until the file changes."""
-    with loading:
+    with import_lock:
         return _build_context(bundle, folder, version)
 
 

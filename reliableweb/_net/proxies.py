@@ -9,7 +9,8 @@ from urllib.parse import unquote_to_bytes
 
 from requests.utils import should_bypass_proxies
 
-from .._errors import InvalidArgument, WebError
+from reliableweb._errors import InvalidArgument, WebError
+
 from .urls import Url, parse_url
 
 

@@ -14,8 +14,9 @@ import requests
 import urllib3
 from requests.adapters import BaseAdapter
 
-from .. import _errors
-from .deadline import Deadline
+from reliableweb import _errors
+from reliableweb._core.deadline import Deadline
+
 from .stream import BUFFER_BYTES, Limits
 from .transport import ACCEPT_ENCODING, UNASKED_CODINGS, Transport, body_chunks, too_large
 from .urls import follow, from_header, parse_url

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from urllib3.util.ssltransport import SSLTransport
 
-from .._errors import TooLarge
-from .deadline import Deadline
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import TooLarge
 
 T = TypeVar("T")
 

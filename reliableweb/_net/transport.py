@@ -14,7 +14,8 @@ from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
 from urllib3.response import GzipDecoderState
 
-from .._errors import ProviderError, TooLarge
+from reliableweb._errors import ProviderError, TooLarge
+
 from .connection import Exchange, Patience, PinnedPool, PinnedTlsPool, current_exchange
 from .guard import Guard
 from .network import Network

@@ -9,7 +9,8 @@ from urllib.parse import quote, unquote, urljoin
 
 import idna
 
-from .._errors import BlockedURL, InvalidURL
+from reliableweb._errors import BlockedURL, InvalidURL
+
 from .addresses import parse_address
 
 MAX_URL_CHARS = 2048

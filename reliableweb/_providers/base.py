@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from .._models import Outcome
+from reliableweb._models import Outcome
 
 TimeRange = Literal["day", "week", "month", "year"]
 
@@ -135,6 +135,7 @@ class Provider:
 
     name: str
     needs_key = False
+    key_variables: tuple[str, ...] = ()
     interval = 0.0
     key: str | None = None
 
@@ -177,6 +178,10 @@ class Engine(Provider):
     filters_time = False
     filters_domains = False
     gives_dates = True
+
+    def can_serve(self, query: Query) -> bool:
+        """Under a time range, nothing could be kept from an engine that neither filters nor gives dates."""
+        return not query.time_range or self.filters_time or self.gives_dates
 
     def request(self, query: Query) -> Request:
         raise NotImplementedError

@@ -8,8 +8,9 @@ import secrets
 from contextlib import suppress
 from typing import Any
 
-from .._models import Outcome
-from .._version import VERSION
+from reliableweb._models import Outcome
+from reliableweb._version import VERSION
+
 from .base import Failure, Reply, Request, Send, message_of, outcome_of
 
 HANDSHAKE_REVISION = "2025-06-18"

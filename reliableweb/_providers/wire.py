@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from .._errors import WebError
-from .._net.deadline import Deadline
-from .._net.stream import Limits
-from .._net.transport import Transport, body_chunks, prepare, too_large
-from .._net.urls import parse_url
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import WebError
+from reliableweb._net.stream import Limits
+from reliableweb._net.transport import Transport, body_chunks, prepare, too_large
+from reliableweb._net.urls import parse_url
+
 from .base import Reply, Request
 
 MAX_REPLY_BYTES = 8_000_000

@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from .._models import Attempt, Outcome
-from .._net.deadline import Deadline
-from .._providers.base import Query, Send
-from .._services import Call, cooling_attempt
+from reliableweb._core.deadline import Deadline
+from reliableweb._models import Attempt, Outcome
+from reliableweb._providers.base import Query, Send
+from reliableweb._providers.calls import Call, cooling_attempt
+
+from .engine_order import FAST_SECONDS, HOPELESS_SECONDS, Candidate
 from .fusion import Ranking, screen
-from .lineup import FAST_SECONDS, HOPELESS_SECONDS, Seat
-from .terms import Terms
+from .options import SearchOptions
 
 # An engine is late at this multiple of its usual time, but never sooner than the floor.
 LATE_FACTOR = 1.4
@@ -33,14 +34,14 @@ _HEARTBEAT_SECONDS = 0.4
 class FanOut:
     """Other threads may read `rankings` and `attempts` while it runs."""
 
-    def __init__(self, terms: Terms, query: Query, fanout: int, timeout: float) -> None:
+    def __init__(self, options: SearchOptions, query: Query, fanout: int, timeout: float) -> None:
         self.rankings: list[Ranking] = []
         self.attempts: list[Attempt] = []
-        self.found_nothing: list[Seat] = []
-        self.found_something: list[Seat] = []
+        self.found_nothing: list[Candidate] = []
+        self.found_something: list[Candidate] = []
         self.cut_short = False
-        self._terms, self._query, self._fanout, self._timeout = terms, query, fanout, timeout
-        self._running: dict[Call[tuple[Ranking, int]], Seat] = {}
+        self._options, self._query, self._fanout, self._timeout = options, query, fanout, timeout
+        self._running: dict[Call[tuple[Ranking, int]], Candidate] = {}
 
     @property
     def answers(self) -> int:
@@ -49,7 +50,7 @@ class FanOut:
     def attempts_so_far(self) -> list[Attempt]:
         return [*self.attempts, *(call.unanswered() for call in list(self._running))]
 
-    def run(self, seats: Sequence[Seat], deadline: Deadline, heartbeat: Callable[[], None]) -> None:
+    def run(self, seats: Sequence[Candidate], deadline: Deadline, heartbeat: Callable[[], None]) -> None:
         """Ask some of the seats. May be run again with others; the answers add up."""
         if not seats:
             return
@@ -89,14 +90,14 @@ class FanOut:
         self._deadline.wait([call.future for call in self._running], pause)
         return True
 
-    def _needs(self, seat: Seat) -> bool:
+    def _needs(self, seat: Candidate) -> bool:
         possible = self.answers + len(self._running)
         likely = self.answers + sum(call.seconds < self._late_after(asked) for call, asked in self._running.items())
         if seat.is_reserve:
             return possible < self._wanted or (likely < self._wanted and self._elapsed() >= self._reserves_at())
         return possible <= self._wanted or likely < self._wanted  # the first keeps one spare
 
-    def _late_after(self, seat: Seat) -> float:
+    def _late_after(self, seat: Candidate) -> float:
         usual = max(MIN_LATE_SECONDS, LATE_FACTOR * seat.expected_seconds)
         return min(usual, self._patience, 0.4 * self._deadline.seconds)
 
@@ -114,12 +115,12 @@ class FanOut:
     def _elapsed(self) -> float:
         return time.monotonic() - self._began
 
-    def _start(self, seat: Seat) -> None:
+    def _start(self, seat: Candidate) -> None:
         engine = seat.service.provider
 
         def job(send: Send) -> tuple[Ranking, int]:
             hits = list(engine.search(self._query, send))
-            kept = screen(hits, self._terms, self._query.since, filtered_by_time=engine.filters_time)
+            kept = screen(hits, self._options, self._query.since, filtered_by_time=engine.filters_time)
             return Ranking(engine.name, seat.authority, *kept), len(hits)
 
         self._running[Call(seat.service, job, self._deadline, self._timeout)] = seat

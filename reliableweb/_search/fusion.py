@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
-from .._content.invisible import visible_line
-from .._errors import WebError
-from .._models import Result
-from .._net.urls import Url, parse_url
-from .._providers.base import Hit
-from .terms import MAX_RESULTS, Terms
+from reliableweb._content.invisible import visible_line
+from reliableweb._errors import WebError
+from reliableweb._models import Result
+from reliableweb._net.urls import Url, parse_url
+from reliableweb._providers.base import Hit
+
+from .options import MAX_RESULTS, SearchOptions
 from .url_keys import page_key, without_trackers
 
 K = 10
@@ -43,14 +44,14 @@ class Ranking:
 
 
 def screen(
-    hits: Sequence[Hit], terms: Terms, since: datetime | None, *, filtered_by_time: bool
+    hits: Sequence[Hit], options: SearchOptions, since: datetime | None, *, filtered_by_time: bool
 ) -> tuple[dict[str, Entry], frozenset[str]]:
     """Enforce the filters, whatever the engine made of them."""
     entries: dict[str, Entry] = {}
     stale = set()
     for hit in hits[:MAX_RESULTS]:
         url = _web_url(hit.url)
-        if not url or not terms.admits(url):
+        if not url or not options.admits(url):
             continue
         key, published = page_key(url), _aware(hit.published)
         if since and published and not since <= published <= datetime.now(timezone.utc) + _CLOCK_SLACK:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from .._errors import Aborted, ProviderError
-from .._models import Attempt, Outcome, SearchResults
-from .._net.deadline import Deadline
-from .._providers.base import Engine, Query
-from .._services import Service, explain
-from .._settings import Settings
-from .._state.cache import Cache
-from .._state.health import Cooldown, read_standings
-from .._state.shared import SharedState
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import Aborted, ProviderError
+from reliableweb._models import Attempt, Outcome, SearchResults
+from reliableweb._providers.base import Engine, Query
+from reliableweb._providers.calls import Service, explain
+from reliableweb._settings.settings import Settings
+from reliableweb._state.cache import Cache
+from reliableweb._state.health import Cooldown, read_health
+from reliableweb._state.shared import SharedState
+
+from .engine_order import Candidate, line_up
 from .fanout import FanOut
-from .flights import Flights, Lease
 from .fusion import Ranking, fuse
-from .lineup import Seat, can_serve, line_up
-from .terms import Terms
+from .options import SearchOptions
+from .single_flight import Flights, Lease
 
 # The share of its budget that a batch search gives to the main engines, waiting included.
 _BATCH_SHARE = 0.75
@@ -35,33 +36,35 @@ class Searcher:
         self._settings, self._engines, self._state, self._cache, self._report = settings, engines, state, cache, report
         self._flights = Flights()
 
-    def search(self, terms: Terms, deadline: Deadline, *, in_batch: bool = False) -> SearchResults:
-        if (results := self._cache.recall(terms)) is not None:
+    def search(self, options: SearchOptions, deadline: Deadline, *, in_batch: bool = False) -> SearchResults:
+        if (results := self._cache.recall(options)) is not None:
             return results
-        query = terms.to_query()
-        fan = FanOut(terms, query, self._settings.search_fanout, self._settings.search_timeout)
+        query = options.to_query()
+        fan = FanOut(options, query, self._settings.search_fanout, self._settings.search_timeout)
         return self._flights.share(
-            (terms, in_batch),
+            (options, in_batch),
             fan,
             deadline,
-            lambda: self._lead(terms, query, fan, deadline, in_batch),
-            lambda leader: self._conclude(terms, query, leader, deadline),
+            lambda: self._lead(options, query, fan, deadline, in_batch),
+            lambda leader: self._conclude(options, query, leader, deadline),
         )
 
-    def _lead(self, terms: Terms, query: Query, fan: FanOut, deadline: Deadline, in_batch: bool) -> SearchResults:
-        lease = Lease(self._state, self._cache.key_in_store("lease", terms), deadline)
+    def _lead(
+        self, options: SearchOptions, query: Query, fan: FanOut, deadline: Deadline, in_batch: bool
+    ) -> SearchResults:
+        lease = Lease(self._state, self._cache.key_in_store("lease", options), deadline)
         try:
-            results = self._cache.recall(terms)  # the last leader may have finished since we looked
+            results = self._cache.recall(options)  # the last leader may have finished since we looked
             if results is None and self._cache.is_shared:
-                results = lease.take_or_wait(lambda: self._cache.load(terms, deadline))
+                results = lease.take_or_wait(lambda: self._cache.load(options, deadline))
             if results is not None:
                 return results
             (self._ask_patiently if in_batch else self._ask)(query, fan, deadline, lease.renew)
             self._compare(query, fan, deadline)
-            results = self._conclude(terms, query, fan, deadline)
+            results = self._conclude(options, query, fan, deadline)
             is_certain = len(results) > 0 or all(attempt.outcome is Outcome.EMPTY for attempt in fan.attempts)
             if is_certain and not fan.cut_short:
-                self._cache.save(terms, results, deadline)
+                self._cache.save(options, results, deadline)
             return results
         except Aborted as error:
             error.attempts = tuple(fan.attempts)
@@ -70,8 +73,8 @@ class Searcher:
             lease.release()
             self._report(fan.attempts)
 
-    def _line_up(self, query: Query, deadline: Deadline) -> tuple[list[Seat], list[Attempt]]:
-        standings = read_standings(self._state, [service.health for service in self._engines], deadline)
+    def _line_up(self, query: Query, deadline: Deadline) -> tuple[list[Candidate], list[Attempt]]:
+        standings = read_health(self._state, [service.health for service in self._engines], deadline)
         return line_up(self._engines, standings, query)
 
     def _ask(self, query: Query, fan: FanOut, deadline: Deadline, heartbeat: Callable[[], None]) -> None:
@@ -103,8 +106,8 @@ class Searcher:
     def _cooldowns(
         self, services: Sequence[Service[Engine]], query: Query, deadline: Deadline
     ) -> list[tuple[Service[Engine], Cooldown | None]]:
-        able = [service for service in services if can_serve(service.provider, query)]
-        standings = read_standings(self._state, [service.health for service in able], deadline)
+        able = [service for service in services if service.provider.can_serve(query)]
+        standings = read_health(self._state, [service.health for service in able], deadline)
         return [(service, standing.cooldown) for service, standing in zip(able, standings, strict=True)]
 
     def _compare(self, query: Query, fan: FanOut, deadline: Deadline) -> None:
@@ -120,14 +123,14 @@ class Searcher:
         says_nothing = all(ranking.engine in blind and not ranking.entries for ranking in rankings)
         return says_nothing and len(blind) < len(engines)
 
-    def _conclude(self, terms: Terms, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
+    def _conclude(self, options: SearchOptions, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
         rankings, attempts = list(fan.rankings), tuple(fan.attempts_so_far())
         if rankings and not self._is_outage(rankings):
-            return SearchResults(terms.text, *fuse(rankings, terms.max_results), attempts=attempts)
-        if not any(can_serve(service.provider, query) for service in self._engines):
+            return SearchResults(options.text, *fuse(rankings, options.max_results), attempts=attempts)
+        if not any(service.provider.can_serve(query) for service in self._engines):
             why = "it neither applies a time_range nor gives dates"
             unasked = tuple(Attempt(service.name, Outcome.WITHHELD, detail=why) for service in self._engines)
-            return SearchResults(terms.text, attempts=unasked)
+            return SearchResults(options.text, attempts=unasked)
         hopeless = {attempt.provider for attempt in attempts if attempt.outcome is Outcome.BAD_REQUEST}
         waits = [
             rest.seconds_left if rest else 0.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from .._net.urls import DEFAULT_PORTS, Url
+from reliableweb._net.urls import DEFAULT_PORTS, Url
 
 _TRACKER = re.compile(
     r"(?:utm_\w*|[gd]clid|[gw]braid|gclsrc|gad_source|(?:fb|y|tw|tt|ms)clid|msclkid|srsltid|igshi?d?|mc_[ce]id|_ga|_gl"

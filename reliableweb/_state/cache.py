@@ -5,55 +5,34 @@ from __future__ import annotations
 import json
 import sys
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
-from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from .._models import Attempt, Outcome, Page, Result, SearchResults
-from .._net.deadline import Deadline
-from .memory import Lru
+from reliableweb._core.deadline import Deadline
+from reliableweb._models import Page, SearchResults
+
 from .shared import SharedState, store_key
+from .stores.memory import Lru
 
 V = TypeVar("V", SearchResults, Page)
 
 MAX_SHARED_CHARS = 3_000_000
 
 
-def _revive(fields: dict[str, Any]) -> dict[str, Any]:
-    if fields.get("published"):
-        fields["published"] = datetime.fromisoformat(fields["published"])
-    if "engines" in fields:
-        fields["engines"] = tuple(fields["engines"])
-    if "attempts" in fields:
-        fields["attempts"] = tuple(Attempt(**row | {"outcome": Outcome(row["outcome"])}) for row in fields["attempts"])
-    return fields
-
-
-def read_results(fields: dict[str, Any]) -> SearchResults:
-    fields["results"] = tuple(Result(**_revive(row)) for row in fields["results"])
-    return SearchResults(**_revive(fields))
-
-
-def read_page(fields: dict[str, Any]) -> Page:
-    return Page(**_revive(fields))
-
-
 def _size(value: SearchResults | Page) -> int:
     if isinstance(value, Page):
-        return 2000 + sys.getsizeof(value.markdown) + sys.getsizeof(value.html)
-    return 2000 + sum(600 + sys.getsizeof(result.snippet) + len(result.url) for result in value)
+        return 2000 + sys.getsizeof(value.markdown) + sys.getsizeof(value.html) + 300 * len(value.links)
+    return 2000 + sum(600 + sys.getsizeof(result.snippet) + len(result.text) + len(result.url) for result in value)
 
 
 class Cache(Generic[V]):
     """`scope` holds the settings that shape a result: clients share entries only if theirs are equal."""
 
-    def __init__(
-        self, state: SharedState, entries: Lru, ttl: float, scope: object, read: Callable[[dict[str, Any]], V]
-    ) -> None:
+    def __init__(self, state: SharedState, entries: Lru, ttl: float, scope: object, kind: type[V]) -> None:
         self._state, self._entries, self._ttl = state, entries, ttl
         self._scope = store_key("scope", scope)
-        self._read: Callable[[dict[str, Any]], V] = read
+        self._kind: type[V] = kind
         self.is_shared = state.is_shared and ttl > 0
 
     def key_in_store(self, kind: str, key: Hashable) -> str:
@@ -71,7 +50,7 @@ class Cache(Generic[V]):
         try:
             entry = json.loads(text)
             left = min(entry["expires"], entry["stored"] + self._ttl) - time.time()
-            value = replace(self._read(entry["value"]), cached=True)
+            value = replace(self._kind.from_dict(entry["value"]), cached=True)
             size = _size(value)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             return None

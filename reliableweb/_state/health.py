@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .._errors import Aborted
-from .._locks import BriefLock
-from .._models import Outcome, ProviderStatus
-from .._net.deadline import Deadline
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.locks import BriefLock
+from reliableweb._errors import Aborted
+from reliableweb._models import Outcome, ProviderStatus
+
 from .latency import SAMPLE_SECONDS, Latency
 from .shared import SharedState, store_key
 
@@ -51,7 +52,7 @@ class Cooldown:
         return f"{self.outcome} ({self.detail})" if self.detail else str(self.outcome)
 
 
-class Standing(NamedTuple):
+class ProviderHealth(NamedTuple):
     cooldown: Cooldown | None
     is_paced: bool
     latency: float | None
@@ -73,11 +74,11 @@ def _read_cooldown(text: str | None) -> Cooldown | None:
     return cooldown if 0 < cooldown.seconds_left <= MAX_COOLDOWN_SECONDS else None
 
 
-def read_standings(state: SharedState, healths: Sequence[Health], deadline: Deadline) -> list[Standing]:
+def read_health(state: SharedState, healths: Sequence[Health], deadline: Deadline) -> list[ProviderHealth]:
     """For several providers in one trip to the store."""
     values = iter(state.get_many([key for health in healths for key in health.keys], deadline))
     return [
-        Standing(_read_cooldown(cooldown), bool(pace), health.latency.typical() or _read_seconds(latency))
+        ProviderHealth(_read_cooldown(cooldown), bool(pace), health.latency.typical() or _read_seconds(latency))
         for health, cooldown, pace, latency in zip(healths, values, values, values, strict=True)
     ]
 

@@ -7,7 +7,7 @@ import statistics
 import time
 from collections import deque
 
-from .._locks import BriefLock
+from reliableweb._core.locks import BriefLock
 
 _SAMPLES = 31
 # Old samples lapse, so that an engine which was slow once gets another chance.

@@ -13,12 +13,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from .._errors import ProviderError
-from .._locks import BriefLock
-from .._net.deadline import Deadline
-from .._net.pool import Pool
-from .memory import MemoryStore
-from .store import Store
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.locks import BriefLock
+from reliableweb._core.pool import Pool
+from reliableweb._errors import ProviderError
+
+from .stores.memory import MemoryStore
+from .stores.protocol import Store
 
 T = TypeVar("T")
 log = logging.getLogger("reliableweb")

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from .._settings import NAMES, PREFIX, Problem, split_config
+from reliableweb._settings.reading import PREFIX, Problem, split_config
+from reliableweb._settings.settings import NAMES
 
 log = logging.getLogger("reliableweb")
 

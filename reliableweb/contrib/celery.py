@@ -6,9 +6,10 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from .. import _default
-from .._errors import WebError
-from .._models import Page, Research, SearchResults
+from reliableweb._client import default as _default
+from reliableweb._errors import WebError
+from reliableweb._models import Page, Research, SearchResults
+
 from ._support import extra
 
 with extra("celery"):

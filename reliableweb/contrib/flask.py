@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .._client import Client
-from .._default import configure
+from reliableweb._client.client import Client
+from reliableweb._client.default import configure
+
 from ._support import extra, read_config, warn_of
 
 with extra("flask"):

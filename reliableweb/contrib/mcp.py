@@ -10,10 +10,10 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from .._client import Client
-from .._net.pool import Pool
-from .._version import VERSION
-from ..tools import Toolset
+from reliableweb._client.client import Client
+from reliableweb._core.pool import Pool
+from reliableweb._version import VERSION
+from reliableweb.tools import Toolset
 
 __all__ = ["serve"]
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from .._providers.base import Hit, Rendering
+from reliableweb._providers.base import Hit, Rendering
+
 from ._loopback import Incoming, Outgoing, outgoing
 
 Hits = Sequence[Hit]

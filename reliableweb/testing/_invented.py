@@ -6,8 +6,8 @@ import html
 from datetime import datetime, timezone
 from urllib.parse import quote
 
-from .._providers.base import Hit
-from .._settings import ENGINE_NAMES
+from reliableweb._providers.base import Hit
+from reliableweb._providers.registry import ENGINE_NAMES
 
 # Every engine starts with these, so the top of the fused list does not depend on which engines answer first.
 _FOUND_BY_ALL = ("encyclopedia", "guide", "news")

@@ -17,10 +17,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from requests.structures import CaseInsensitiveDict
 
-from .._net.addresses import Address, parse_address
-from .._net.deadline import Deadline
-from .._net.network import Network, Unresolved
-from .._net.stream import Stream
+from reliableweb._core.deadline import Deadline
+from reliableweb._net.addresses import Address, parse_address
+from reliableweb._net.network import Network, Unresolved
+from reliableweb._net.stream import Stream
 
 LOOPBACK = ip_address("127.0.0.1")
 # What the guard sees for an ordinary name. It is never dialled.

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
-from .._client import Client
-from .._errors import BlockedURL, WebError
-from .._keys import KEY_VARIABLES
-from .._settings import NAMES
+from reliableweb._client.client import Client
+from reliableweb._errors import BlockedURL, WebError
+from reliableweb._providers.registry import KEY_VARIABLES
+from reliableweb._settings.settings import NAMES
+
 from ._web import FakeWeb
 
 _QUERY = "tide pools"
@@ -41,7 +43,7 @@ def offline_tour() -> list[Check]:
         "private address": _fetch_private,
     }
     # An empty value stands for the default, and overrides the environment.
-    settings = {**dict.fromkeys(NAMES, ""), "api_keys": dict.fromkeys(KEY_VARIABLES, "")}
+    settings: dict[str, Any] = {**dict.fromkeys(NAMES, ""), "api_keys": dict.fromkeys(KEY_VARIABLES, "")}
     checks = []
     with FakeWeb() as web, Client(**settings) as client:
         for name, step in steps.items():

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from typing import Any, Literal
 
-from .._dates import parse_date
-from .._net.addresses import Address
-from .._net.network import Network
-from .._net.urls import parse_url
-from .._providers import READERS
-from .._providers.base import Hit, Rendering
-from .._settings import ENGINE_NAMES, name_among
+from reliableweb._core.dates import parse_date
+from reliableweb._net.addresses import Address
+from reliableweb._net.network import Network
+from reliableweb._net.urls import parse_url
+from reliableweb._providers.base import Hit, Rendering
+from reliableweb._providers.registry import ENGINE_NAMES, READERS
+from reliableweb._settings.values import name_among
+
 from ._dialects import Read, Search, recognise
 from ._invented import invent_hits, invent_page
 from ._loopback import LOOPBACK, Incoming, LoopbackNetwork, Outgoing, outgoing

@@ -15,9 +15,9 @@ from pathlib import Path
 import reliableweb
 
 sys.path.append(str(Path(__file__).parent.parent))
-from pdfs import make_pdf
-from servers import Server
-from test_bounds import DRIPS
+from support.drips import DRIPS
+from support.pdfs import make_pdf
+from support.servers import Server
 
 MOMENTS = (0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 DENSE = {

@@ -20,7 +20,7 @@ import reliableweb
 from reliableweb.tools import Toolset
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from servers import ARTICLE, PARAGRAPH, Server
+from support.servers import ARTICLE, PARAGRAPH, Server
 
 HITS = [{"url": f"https://site{n}.example/", "title": "Tide pools", "content": "rock " * 60} for n in range(8)]
 

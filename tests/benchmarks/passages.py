@@ -21,7 +21,7 @@ from typing import NamedTuple
 from labelled_pages import labelled_pages
 
 import reliableweb
-from reliableweb._content.passages import best_passages
+from reliableweb._content.passages.ranking import best_passages
 
 TRIALS = 400
 BUDGETS = (2000, 8000)

@@ -23,10 +23,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from servers import ARTICLE, Server
-from upstream import LoopbackEngine, RedisServer
-
 import reliableweb
+from support.servers import ARTICLE, Server
+from support.upstream import LoopbackEngine, RedisServer
 
 BUDGET = 2.0
 GRACE = 0.1

@@ -28,9 +28,9 @@ import reliableweb
 from reliableweb.testing import FakeWeb
 
 sys.path.append(str(Path(__file__).parent.parent))
-from pdfs import make_pdf
-from servers import ARTICLE, Server
-from upstream import RedisServer
+from support.pdfs import make_pdf
+from support.servers import ARTICLE, Server
+from support.upstream import RedisServer
 
 FOLDER = Path(tempfile.mkdtemp())
 HOSTS = [f"127.0.0.{n}" for n in range(1, 21)]

@@ -15,10 +15,10 @@ from pathlib import Path
 from labelled_pages import labelled_pages
 
 from reliableweb._content.decoding import html_as_utf8
-from reliableweb._content.document import to_document
-from reliableweb._content.tree import parse
+from reliableweb._content.html.tree import parse
+from reliableweb._content.html_page import to_document
+from reliableweb._content.walls.detection import announces_challenge, find_wall
 from reliableweb._fetch.credentials import looks_like_credential
-from reliableweb._fetch.walls import announces_challenge, find_wall
 
 
 def report_walls(folder):

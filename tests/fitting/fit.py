@@ -24,15 +24,16 @@ from lexicon_fit import fit_lexicon
 from trees import fit_trees
 
 import reliableweb
-from reliableweb._content import main_content, model
 from reliableweb._content.decoding import html_as_utf8
-from reliableweb._content.document import prepare
-from reliableweb._content.elements import carry_on
-from reliableweb._content.features import Features
-from reliableweb._content.lexicon import Lexicon
-from reliableweb._content.metadata import Metadata
-from reliableweb._content.survey import Survey
-from reliableweb._content.tree import parse
+from reliableweb._content.html.elements import carry_on
+from reliableweb._content.html.tree import parse
+from reliableweb._content.html_page import prepare
+from reliableweb._content.main_content import model
+from reliableweb._content.main_content import pruning as main_content
+from reliableweb._content.main_content.features import Features
+from reliableweb._content.main_content.lexicon import Lexicon
+from reliableweb._content.main_content.survey import Survey
+from reliableweb._content.metadata.reading import Metadata
 
 FOLDS = 5
 SET_WEIGHTS = {"articles": 5}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from reliableweb._content.elements import squeeze, text_of
+from reliableweb._content.html.elements import squeeze, text_of
 
 SHINGLE = 4
 # Weights grow more slowly than length, or headings and other short blocks would count for nothing.

@@ -7,7 +7,7 @@ from scipy.sparse import vstack
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from reliableweb._content.lexicon import Lexicon, name_words, text_words
+from reliableweb._content.main_content.lexicon import Lexicon, name_words, text_words
 
 # A word counts only if this many sites use it, so nothing is learned about any one site.
 NAME_SITES, TEXT_SITES = 7, 14

@@ -2,7 +2,7 @@
 
 import lightgbm
 
-from reliableweb._content.forest import LEAF_STEP
+from reliableweb._content.main_content.forest import LEAF_STEP
 
 ROUNDS = 140
 SETTINGS = {

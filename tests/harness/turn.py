@@ -10,9 +10,10 @@ import subprocess
 import sys
 
 from deepseek_harness import DeepSeekHarness
-from doors import serve_search
-from scripted_model import ScriptedModel, tool_results
-from servers import Server
+
+from support.doors import serve_search
+from support.scripted_model import ScriptedModel, tool_results
+from support.servers import Server
 
 # The namespace is empty, so the port is free, and patch files can name it beforehand.
 PORT = 8080

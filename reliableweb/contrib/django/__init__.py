@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .._support import extra
+from reliableweb.contrib._support import extra
 
 with extra("django"):
     from ._store import CacheStore

@@ -9,9 +9,11 @@ from django.conf import settings
 from django.core import checks
 from django.utils.module_loading import import_string
 
-from ..._settings import PREFIX, Problem, read_settings
-from ..._state.opening import build_store
-from .._support import read_config
+from reliableweb._providers.registry import KNOWN_PROVIDERS
+from reliableweb._settings.reading import PREFIX, Problem, read_settings
+from reliableweb._state.stores.opening import build_store
+from reliableweb.contrib._support import read_config
+
 from ._store import CacheStore
 
 _SCHEME = "django://"
@@ -38,7 +40,7 @@ def project_settings() -> tuple[dict[str, Any], list[Problem]]:
 
 def check_settings(**_: Any) -> list[checks.CheckMessage]:
     keywords, problems = project_settings()
-    read, mistakes = read_settings(keywords)
+    read, mistakes = read_settings(keywords, KNOWN_PROVIDERS)
     problems += mistakes
     try:
         build_store(read.state, read.cache_size)
@@ -69,7 +71,7 @@ def _cache_store(state: str) -> CacheStore | None:
     if (alias := state.removeprefix(_SCHEME).strip("/") or "default") not in settings.CACHES:
         raise ValueError(f"CACHES has no {alias!r}, only {', '.join(settings.CACHES)}")
     keywords, _ = read_config(_look_up)
-    return CacheStore(alias, read_settings(keywords)[0].cache_size)
+    return CacheStore(alias, read_settings(keywords, KNOWN_PROVIDERS)[0].cache_size)
 
 
 def _callback(path: str) -> object:

@@ -16,7 +16,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.memcached import BaseMemcachedCache
 from django.db import connections
 
-from ..._state.shared import store_key
+from reliableweb._state.shared import store_key
 
 # Backends count whole seconds, some of them early. So the true expiry is in the value, which outstays it by this.
 _MARGIN_SECONDS = 5

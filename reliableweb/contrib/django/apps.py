@@ -8,8 +8,9 @@ from django.apps import AppConfig
 from django.core import checks
 from django.core.signals import setting_changed
 
-from ..._default import configure
-from .._support import warn_of
+from reliableweb._client.default import configure
+from reliableweb.contrib._support import warn_of
+
 from ._config import check_settings, project_settings
 
 

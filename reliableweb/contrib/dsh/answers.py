@@ -6,11 +6,12 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from ..._client import Client
-from ..._content.invisible import visible_text
-from ..._envelope import SNIPPET_CHARS, clean_url, clip, page_fault
-from ..._models import Page, Result
-from ..._search.terms import MAX_RESULTS
+from reliableweb._client.client import Client
+from reliableweb._content.invisible import visible_text
+from reliableweb._models import Page, Result, why_not_ok
+from reliableweb._output.envelope import clean_url, clip
+from reliableweb._output.prompts import SNIPPET_CHARS
+from reliableweb._search.options import MAX_RESULTS
 
 Json = dict[str, Any]
 
@@ -41,7 +42,7 @@ def _source(result: Result) -> Json:
 
 def _body(page: Page, max_html_chars: int) -> Json:
     if not page.ok and 200 <= page.status < 300:
-        return {"kind": "text", "content": f"{page_fault(page)}\n\n{page.markdown}"}
+        return {"kind": "text", "content": f"{why_not_ok(page)}\n\n{page.markdown}"}
     # The beginning of a large page's HTML is mostly scripts and styles, whereas our text covers all of it.
     if page.html and len(page.html) < max_html_chars and not page.truncated:
         return {"kind": "html", "content": visible_text(page.html)}

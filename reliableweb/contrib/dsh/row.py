@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..._client import Client
-from ..._keys import KEY_VARIABLES
-from ..._setting_values import did_you_mean
-from ..._settings import NAMES
+from reliableweb._client.client import Client
+from reliableweb._providers.registry import KEY_VARIABLES
+from reliableweb._settings.settings import NAMES
+from reliableweb._settings.values import did_you_mean
 
 log = logging.getLogger("reliableweb")
 

@@ -15,10 +15,11 @@ import threading
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from ..._client import Client
-from ..._errors import InvalidArgument, ProviderError, WebError
-from ..._net.pool import Pool
-from ..._tools.failures import failure_text
+from reliableweb._client.client import Client
+from reliableweb._core.pool import Pool
+from reliableweb._errors import InvalidArgument, ProviderError, WebError
+from reliableweb.tools._failures import failure_text
+
 from . import answers
 from .row import client_for
 

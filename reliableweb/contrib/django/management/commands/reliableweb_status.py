@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser
-from contextlib import redirect_stdout
-from io import StringIO
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from reliableweb._cli.providers import show_status
-from reliableweb._default import status
+from reliableweb._client.default import status
+from reliableweb._output.terminal import status_lines
 
 
 class Command(BaseCommand):
@@ -20,6 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="Print JSON, for programs.")
 
     def handle(self, *_: Any, **options: Any) -> str:
-        with redirect_stdout(StringIO()) as output:
-            show_status(status(), options["json"])
-        return output.getvalue()
+        statuses = {name: provider.to_dict() for name, provider in status().items()}
+        if options["json"]:
+            return json.dumps(statuses)
+        return "\n".join(status_lines(statuses))

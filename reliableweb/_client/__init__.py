@@ -1,0 +1,1 @@
+"""The client, the default client, and what they build from the settings."""

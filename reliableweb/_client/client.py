@@ -1,0 +1,18 @@
+"""The client. Each group of its verbs has a file of its own."""
+
+from __future__ import annotations
+
+from reliableweb._models import ProviderStatus
+
+from .researching import ResearchVerbs
+
+
+class Client(ResearchVerbs):
+    """Searches and fetches under one set of settings. Safe to share between threads and to keep across a fork."""
+
+    def __repr__(self) -> str:
+        return f"<reliableweb.Client engines={[engine.name for engine in self._providers.engines]}>"
+
+    def status(self) -> dict[str, ProviderStatus]:
+        """Each engine and reader by name: ready, cooling (why, and for how long) or lacking a key."""
+        return self._runtime.status()

@@ -1,0 +1,148 @@
+"""The threads, sockets and memory behind a client, wired together. A forked child builds its own."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import urllib3
+
+from reliableweb._core.deadline import Deadline
+from reliableweb._core.pool import Pool
+from reliableweb._core.process import import_lock, is_interrupt
+from reliableweb._models import Attempt, ProviderStatus, SearchResults
+from reliableweb._net.guard import Guard
+from reliableweb._net.network import Network
+from reliableweb._net.proxies import Proxies
+from reliableweb._net.transport import Transport
+from reliableweb._providers.base import Provider
+from reliableweb._providers.calls import Service, ServiceContext
+from reliableweb._providers.wire import Wire
+from reliableweb._search.searcher import Searcher
+from reliableweb._settings.settings import Settings
+from reliableweb._state.cache import Cache, V
+from reliableweb._state.health import Health, read_health
+from reliableweb._state.shared import SharedState
+from reliableweb._state.stores.memory import Lru
+from reliableweb._state.stores.opening import open_store
+from reliableweb._version import VERSION
+
+from .providers import Providers, how_to_add_key
+
+P = TypeVar("P", bound=Provider)
+T = TypeVar("T")
+log = logging.getLogger("reliableweb")
+
+_STATUS_SECONDS = 4.0
+
+
+def browser_agent(settings: Settings) -> str:
+    contact = f"; +{settings.contact}" if settings.contact else ""
+    return settings.user_agent or f"Mozilla/5.0 (compatible; reliableweb/{VERSION}{contact})"
+
+
+def _service_agent(settings: Settings) -> str:
+    contact = f" ({settings.contact})" if settings.contact else ""
+    return settings.user_agent or f"reliableweb/{VERSION}{contact} urllib3/{urllib3.__version__}"  # type: ignore[attr-defined]
+
+
+class Runtime:
+    """With a stand-in for the network it uses no proxy and no shared store, so that tests touch nothing real."""
+
+    def __init__(self, settings: Settings, providers: Providers, stand_in: Network | None) -> None:
+        self.settings, self._providers = settings, providers
+        self.pool = Pool("call")
+        self.proxies = Proxies(use_environment=False) if stand_in else Proxies(settings.proxy)
+        self._store = None if stand_in else open_store(settings.state, settings.cache_size)
+        self.state = SharedState(self._store)
+        self._entries = Lru(settings.cache_size)
+        self.guard = Guard(
+            settings.allow_private_network,
+            settings.allow_networks,
+            settings.allowed_domains,
+            settings.blocked_domains,
+            settings.fake_ip_dns,
+        )
+        # Two networks, so that look-ups of visitors' slow names never hold up those of the services.
+        self.guarded = Transport(
+            stand_in or Network(settings.ca_bundle), self.proxies, self.guard, trust_proxy=settings.trust_proxy
+        )
+        self._exempt = Transport(stand_in or Network(settings.ca_bundle), self.proxies, None, trust_proxy=True)
+        wire = Wire(self._exempt, _service_agent(settings))
+        self._context = ServiceContext(wire, self.pool, providers.keys, threading.Event())
+        self._engines = [self._enlist(engine) for engine in providers.engines]
+        self.readers = [self._enlist(reader) for reader in providers.readers]
+        self.report = _Reporter(settings)
+        self.searcher = self._build_searcher()
+        self._parts: dict[object, Any] = {}
+        self._closers: list[Callable[[], None]] = []
+
+    def build_once(self, build: Callable[[Runtime], T]) -> T:
+        """A part that is built on first use and then kept."""
+        if build not in self._parts:
+            with import_lock:
+                if build not in self._parts:
+                    self._parts[build] = build(self)
+        part: T = self._parts[build]
+        return part
+
+    def on_close(self, close: Callable[[], None]) -> None:
+        self._closers.append(close)
+
+    def status(self) -> dict[str, ProviderStatus]:
+        services = [*self._engines, *self.readers]
+        standings = read_health(self.state, [service.health for service in services], Deadline(_STATUS_SECONDS))
+        states: dict[str, ProviderStatus] = {}
+        for service, standing in zip(services, standings, strict=True):
+            name = service.provider.account if service.name in states else service.name
+            states.setdefault(name, standing.to_status())
+        return states | {name: ProviderStatus("no_key", how_to_add_key(name)) for name in self._providers.lacking_keys}
+
+    def close(self) -> None:
+        self._context.closed.set()
+        for close in self._closers:
+            close()
+        self.pool.shutdown()
+        self.guarded.close()
+        self._exempt.close()
+        self.state.close(also_store=self._store is not self.settings.state)
+
+    def _enlist(self, provider: P) -> Service[P]:
+        # Limits are counted by key or by address, and another proxy is another address.
+        health = Health(provider.name, (provider.identity, str(self.proxies)), self.state)
+        return Service(provider, health, self._context)
+
+    def new_cache(self, kind: type[V], ttl: float, scope: object) -> Cache[V]:
+        # With no room, each write to a shared store would evict the other clients' entries.
+        return Cache(self.state, self._entries, ttl if self.settings.cache_size else 0, scope, kind)
+
+    def _build_searcher(self) -> Searcher:
+        settings = self.settings
+        scope = ("search", [engine.identity for engine in self._providers.engines], settings.search_fanout)
+        cache = self.new_cache(SearchResults, settings.search_cache_ttl, scope)
+        return Searcher(settings, self._engines, self.state, cache, self.report)
+
+
+class _Reporter:
+    """Hands a call's attempts to the log and to `on_attempt`, whose faults must not fail the call."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._on_attempt = settings.on_attempt
+        self._warned = False
+
+    def __call__(self, attempts: Sequence[Attempt]) -> None:
+        for attempt in attempts:
+            log.debug("%s: %s after %.3f s %s", attempt.provider, attempt.outcome, attempt.seconds, attempt.detail)
+            try:
+                if self._on_attempt:
+                    self._on_attempt(attempt)
+            except Exception as error:
+                if is_interrupt(error):
+                    raise
+                # Its message can quote the attempt, and with that a host.
+                log.debug("on_attempt failed.", exc_info=True)
+                if not self._warned:
+                    self._warned = True
+                    log.warning("on_attempt raised %s. Its faults are logged in full at DEBUG.", type(error).__name__)

@@ -1,0 +1,78 @@
+"""The client's verbs for searching."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator
+
+from typing_extensions import Unpack
+
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import ProviderError, WebError
+from reliableweb._models import SearchResults
+from reliableweb._search.options import Domains, Filters, SearchOptions, read_options
+from reliableweb._settings.arguments import start_clock
+
+from .base import BaseClient
+from .batches import start_batch
+from .providers import how_to_add_key
+
+_GOVERNING_SETTINGS = ("disabled_engines", "proxy", "limits")
+
+
+class SearchVerbs(BaseClient):
+    @property
+    def can_search(self) -> bool:
+        """Whether the settings and keys leave any engine to ask."""
+        return bool(self._providers.engines) and not self._problem_with(_GOVERNING_SETTINGS)
+
+    @property
+    def search_budget(self) -> float:
+        """The seconds that a search may take, unless it is given a `budget`."""
+        return self._settings.search_budget
+
+    def search(
+        self,
+        query: str,
+        max_results: int = 8,
+        time_range: str | None = None,
+        include_domains: Domains = (),
+        exclude_domains: Domains = (),
+        language: str | None = None,
+        region: str | None = None,
+        budget: float | None = None,
+        cancel: threading.Event | None = None,
+    ) -> SearchResults:
+        """Ask several engines and fuse their rankings. `budget` is in seconds; setting `cancel` aborts the call."""
+        options = read_options(query, max_results, time_range, include_domains, exclude_domains, language, region)
+        return self._search(options, start_clock(budget, self.search_budget, cancel))
+
+    def search_many(
+        self,
+        queries: Iterable[str],
+        *,
+        concurrency: int = 4,
+        max_results: int = 8,
+        budget: float | None = None,
+        cancel: threading.Event | None = None,
+        **filters: Unpack[Filters],
+    ) -> Iterator[tuple[str, SearchResults | WebError]]:
+        """Yield each query with its outcome as it finishes, waiting out short cooldowns. Each has `budget`."""
+        read_options("any query", max_results, **filters)  # a wrong filter is the caller's error, not each query's
+
+        def search_one(query: str, deadline: Deadline) -> SearchResults:
+            return self._search(read_options(query, max_results, **filters), deadline, in_batch=True)
+
+        seconds = start_clock(budget, self.search_budget, cancel).seconds
+        # All searches go to the same hosts, so the limit for one host holds for the whole batch.
+        return start_batch(
+            self._runtime.pool, "queries", queries, search_one, lambda _: "", concurrency, seconds, cancel
+        )
+
+    def _search(self, options: SearchOptions, deadline: Deadline, *, in_batch: bool = False) -> SearchResults:
+        runtime = self._checked_runtime(_GOVERNING_SETTINGS)
+        if not self._providers.engines:
+            lacking = [f"{name} has no key: {how_to_add_key(name)}" for name in self._providers.lacking_keys]
+            reason = "; ".join(lacking) or "the settings engines and disabled_engines leave none"
+            raise ProviderError(f"no engine can be used: {reason}", retryable=False)
+        return runtime.searcher.search(options, deadline, in_batch=in_batch)

@@ -1,0 +1,1 @@
+"""Reads formats other than HTML."""

@@ -1,0 +1,1 @@
+"""Parses a page, and leaves in its tree what a visitor would see."""

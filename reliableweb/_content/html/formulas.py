@@ -1,0 +1,83 @@
+"""Replaces typeset formulas with their TeX source, where the page has it."""
+
+from __future__ import annotations
+
+import re
+
+from reliableweb._content.invisible import visible_line
+
+from .elements import BLOCKS, TEX, UNSEEN, Checkpoint, Element, erase, text_of
+
+# KaTeX, MathJax and MediaWiki put several renderings of one formula in a wrapper.
+_WRAPPER = re.compile(r"(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)")
+_WRAPPER_LEVELS = 3
+_PICTURE = re.compile(r"(?:^|\s)(?:math|latex|tex|equation)(?:\s|$)")
+_STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}")
+_TEMPLATES = {
+    "mfrac": r"\frac{0}{1}",
+    "msqrt": r"\sqrt{0}",
+    "mroot": r"\sqrt[{1}]{0}",
+    **dict.fromkeys(("msup", "mover"), "{0}^{1}"),
+    **dict.fromkeys(("msub", "munder"), "{0}_{1}"),
+    **dict.fromkeys(("msubsup", "munderover"), "{0}_{1}^{2}"),
+}
+
+
+def restore_formulas(root: Element, checkpoint: Checkpoint) -> None:
+    """Turn each formula into one `TEX` element: `$...$` within a line, `$$...$$` when displayed."""
+    for element in list(root.iter("math", "script", "img")):
+        checkpoint()
+        tag = element.tag
+        if tag == "math":
+            _restore_mathml(element)
+        elif tag == "img":
+            if _PICTURE.search(element.get("class", "")):
+                _replace(element, element.get("alt", ""), is_displayed=False)
+        elif tag == "script" and (kind := element.get("type", "").lower()).startswith("math/tex"):
+            _erase_renderings_before(element)
+            _replace(element, element.text or "", is_displayed="display" in kind)
+
+
+def _restore_mathml(math: Element) -> None:
+    sources = (text_of(note) for note in math.iter("annotation") if "tex" in note.get("encoding", "").lower())
+    source = next(sources, "") or math.get("alttext", "")
+    # A formula that holds blocks was never closed.
+    if not source and (next(math.iter(*_TEMPLATES), None) is None or next(math.iter(*BLOCKS), None) is not None):
+        return
+    source = source or _as_tex(math)
+    whole = math
+    for _, outer in zip(range(_WRAPPER_LEVELS), math.iterancestors(), strict=False):
+        if outer.tag == "mjx-container" or _WRAPPER.search(outer.get("class", "")):
+            whole = outer
+    _replace(whole, source, is_displayed=math.get("display") == "block" or "katex-display" in whole.get("class", ""))
+
+
+def _as_tex(element: Element) -> str:
+    """Enough of MathML's layout that a half does not read as 12."""
+    parts = [element.text]
+    for child in element:
+        parts += [None if child.tag in UNSEEN else _as_tex(child), child.tail]
+    arguments = [argument for part in parts if part and (argument := part.strip())]
+    if element.tag == "msqrt":
+        arguments = [" ".join(arguments)]
+    template = _TEMPLATES.get(str(element.tag), "")
+    if template.count("{") != len(arguments):
+        return " ".join(arguments)
+    return template.format(*[f"{{{argument}}}" for argument in arguments])
+
+
+def _erase_renderings_before(script: Element) -> None:
+    for sibling in script.itersiblings(preceding=True):
+        if (sibling.tail or "").strip() or "MathJax" not in sibling.get("class", ""):
+            return
+        erase(sibling)
+
+
+def _replace(element: Element, source: str, *, is_displayed: bool) -> None:
+    source = visible_line(source)
+    if styled := _STYLE_WRAPPER.fullmatch(source):
+        source = styled[1].strip()
+    if source:
+        fence = "$$" if is_displayed else "$"
+        element.clear(keep_tail=True)
+        element.tag, element.text = TEX, f"{fence}{source}{fence}"

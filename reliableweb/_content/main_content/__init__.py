@@ -1,0 +1,1 @@
+"""Tells a page's content from the clutter around it."""

@@ -1,0 +1,1 @@
+"""Cuts markdown into passages, and ranks them for a query."""

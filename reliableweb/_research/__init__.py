@@ -1,0 +1,1 @@
+"""Search, read the top pages, and keep the passages that answer the question."""

@@ -1,0 +1,1 @@
+"""Settings, keys and the checks on arguments. Imports no job and no provider."""

@@ -1,0 +1,42 @@
+"""Checks on the arguments that the verbs share. Each error names the argument."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import InvalidArgument
+
+from .values import MAX_SECONDS
+
+
+def wrong(name: str, wanted: str, value: Any) -> InvalidArgument:
+    shown = ascii(value)[:40] if isinstance(value, str | float | bool | None) else type(value).__name__
+    return InvalidArgument(
+        f"{name} must be {wanted}, not {value if type(value) is int and abs(value) < 1e15 else shown}"
+    )
+
+
+def check_count(name: str, value: Any, most: int) -> int:
+    if type(value) is not int or not 1 <= value <= most:
+        raise wrong(name, f"a whole number from 1 to {most:,}", value)
+    return value
+
+
+def check_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise wrong(name, "True or False", value)
+    return value
+
+
+def start_clock(budget: Any, default: float, cancel: threading.Event | None) -> Deadline:
+    if budget is None:
+        budget = default
+    elif isinstance(budget, bool) or not isinstance(budget, int | float) or not 0 < budget <= MAX_SECONDS:
+        raise wrong("budget", "a number of seconds above 0", budget)
+    if cancel is not None and not callable(getattr(cancel, "is_set", None)):
+        raise wrong("cancel", "a threading.Event", cancel)
+    deadline = Deadline(budget, cancel)
+    deadline.check_cancel()
+    return deadline

@@ -1,0 +1,1 @@
+"""The places where state can be kept: memory, SQLite and Redis."""

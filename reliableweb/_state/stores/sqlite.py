@@ -1,0 +1,117 @@
+"""The store for the processes of one host."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from reliableweb._core.process import ForkBarrier
+
+from .memory import MAX_CACHE_BYTES
+
+T = TypeVar("T")
+
+_BUSY_SECONDS = 0.5
+_PAUSE_SECONDS = 0.003
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS reliableweb_v1 (
+    id INTEGER PRIMARY KEY, key TEXT UNIQUE, expires REAL, evictable_size INTEGER, value TEXT
+);
+"""
+_WRITE = "INSERT OR {} INTO reliableweb_v1 (key, expires, evictable_size, value) VALUES (?, ?, ?, ?)"
+_EVICT = """
+DELETE FROM reliableweb_v1 WHERE id IN (
+    SELECT id FROM (
+        SELECT id, count(*) OVER newer AS entries, sum(evictable_size) OVER newer AS bytes
+        FROM reliableweb_v1 WHERE evictable_size WINDOW newer AS (ORDER BY id DESC)
+    ) WHERE entries > ? OR bytes > ?
+)
+"""
+
+
+class SqliteStore(ForkBarrier):
+    """One connection under a lock, closed before a fork: SQLite's file locks do not survive one."""
+
+    def __init__(self, path: str, max_entries: int = 256) -> None:
+        self._path = Path(os.path.abspath(os.path.expanduser(path)))
+        self._max_entries = max_entries
+        self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
+        super().__init__()
+
+    def get_many(self, keys: Sequence[str]) -> list[str | None]:
+        query = f"SELECT key, value FROM reliableweb_v1 WHERE expires > ? AND key IN ({','.join('?' * len(keys))})"
+        found = self._run(lambda database: dict(database.execute(query, (time.time(), *keys))))
+        return [found.get(key) for key in keys]
+
+    def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
+        self._run(lambda database: self._write(database, "REPLACE", key, value, ttl, evictable))
+
+    def add(self, key: str, value: str, ttl: float) -> bool:
+        # Those who wait for a key ask often, and reading takes no lock.
+        is_free = self.get_many([key]) == [None]
+        return is_free and self._run(lambda database: self._write(database, "IGNORE", key, value, ttl, False))
+
+    def delete(self, key: str) -> None:
+        self._run(lambda database: database.execute("DELETE FROM reliableweb_v1 WHERE key = ?", (key,)).close())
+
+    def close(self) -> None:
+        with self.lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    before_fork = __del__ = close
+
+    def _write(
+        self, database: sqlite3.Connection, on_conflict: str, key: str, value: str, ttl: float, evictable: bool
+    ) -> bool:
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            database.execute("DELETE FROM reliableweb_v1 WHERE expires <= ?", (time.time(),))
+            row = (key, time.time() + ttl, len(value) * evictable, value)
+            is_written = database.execute(_WRITE.format(on_conflict), row).rowcount == 1
+            if evictable:
+                database.execute(_EVICT, (self._max_entries, MAX_CACHE_BYTES))
+        return is_written
+
+    def _run(self, operation: Callable[[sqlite3.Connection], T]) -> T:
+        """Waits for another process here, because SQLite's own wait would stop every greenlet and hold up a fork."""
+        give_up = time.monotonic() + _BUSY_SECONDS
+        while True:
+            with self.lock:
+                try:
+                    return operation(self._database())
+                except sqlite3.Error as error:
+                    if "locked" not in str(error) or time.monotonic() > give_up:
+                        self.close()  # the file may be mended by the next call
+                        raise
+            time.sleep(_PAUSE_SECONDS)
+
+    def _database(self) -> sqlite3.Connection:
+        # A cache file gets deleted. Going on with the old one would cut this process off from those that start later.
+        if self._connection and self._inode == self._current_inode():
+            return self._connection
+        self.close()
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only a new file: closing any descriptor of an open database would drop this process's locks on it.
+        with suppress(FileExistsError):
+            self._path.touch(mode=0o600, exist_ok=False)
+        self._inode = None
+        self._connection = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
+        self._connection.executescript(_SET_UP)
+        self._inode = self._current_inode()
+        return self._connection
+
+    def _current_inode(self) -> int:
+        try:
+            return self._path.stat().st_ino
+        except OSError:
+            return -1

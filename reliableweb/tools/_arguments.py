@@ -1,0 +1,80 @@
+"""A tool's arguments, read as models send them. Each error says what to send instead."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from reliableweb._errors import InvalidArgument
+from reliableweb._settings.arguments import wrong
+from reliableweb._settings.values import entries
+
+from ._catalog import Parameter, Tool
+
+
+def read_arguments(tool: Tool, arguments: object) -> dict[str, Any]:
+    """The arguments that were given, by name and in their proper types."""
+    given = _as_mapping(arguments)
+    names = [parameter.name for parameter in tool.parameters]
+    for name, value in given.items():
+        if name not in names and not _means_nothing(value):
+            raise InvalidArgument(f"there is no argument {str(name)[:40]!a}; use only {', '.join(names)}")
+    values = {}
+    for parameter in tool.parameters:
+        value = given.get(parameter.name)
+        if parameter.required and value in (None, ""):
+            raise InvalidArgument(f"{parameter.name} is required")
+        # The word "null" is a fair thing to search for.
+        if parameter.required or not _means_nothing(value):
+            values[parameter.name] = _READERS[parameter.type](parameter, value)
+    return values
+
+
+def _as_mapping(arguments: object) -> Mapping[Any, Any]:
+    for _ in range(2):  # some models encode their JSON twice
+        if isinstance(arguments, str | bytes):
+            arguments = _parse(arguments) if arguments.strip() else None
+    if not isinstance(arguments, Mapping | None):
+        raise wrong("the arguments", "a JSON object", arguments)
+    return arguments or {}
+
+
+def _parse(text: str | bytes) -> object:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        raise InvalidArgument("the arguments are not valid JSON; send one JSON object") from None
+
+
+def _means_nothing(value: object) -> bool:
+    return value.strip().lower() in ("", "null", "none") if isinstance(value, str) else value in (None, [], {})
+
+
+def _text(parameter: Parameter, value: Any) -> str:
+    if type(value) is int and abs(value) < 1e30:  # a year or an error code, sent without quotes
+        value = str(value)
+    if not isinstance(value, str):
+        raise wrong(parameter.name, "text", value)
+    text = value.strip()
+    if parameter.least and parameter.most and not parameter.least <= len(text) <= parameter.most:
+        raise wrong(parameter.name, f"{parameter.least} to {parameter.most} characters long", len(text))
+    return text
+
+
+def _clamped_number(parameter: Parameter, value: Any) -> int:
+    try:
+        number = max(int(float(str(value).replace(",", ""))), parameter.least or 0)
+    except (ValueError, OverflowError, RecursionError):
+        raise wrong(parameter.name, "a whole number", value) from None
+    return min(number, parameter.most or number)
+
+
+def _list(parameter: Parameter, value: Any) -> list[Any]:
+    listed = [entry for entry in entries(value) if not _means_nothing(entry)]
+    if parameter.most and len(listed) > parameter.most:
+        raise InvalidArgument(f"{parameter.name} takes up to {parameter.most} entries, not {len(listed)}")
+    return listed
+
+
+_READERS = {"string": _text, "integer": _clamped_number, "array": _list}

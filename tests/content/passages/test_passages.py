@@ -1,0 +1,144 @@
+import random
+
+import pytest
+
+from reliableweb._content.passages.ranking import best_passages
+
+FILLER = [f"Harbour note {n} lists boat {n * 7} with crew {n * 3} and berth {n * 11}." for n in range(40)]
+ANSWER = "Tide pools form where the sea leaves water behind in hollows of rock."
+CODE = "```python\ndef depth(pool):\n\n    # in metres\n    return pool.floor - pool.rim\n```"
+HEADER = "| Species | Depth |\n| --- | --- |"
+
+
+def document(*blocks):
+    return "\n\n".join(blocks)
+
+
+def test_an_answer_deep_in_a_page_is_found_and_nothing_else():
+    pages = [document(*FILLER), document("# Tide pools", *FILLER, ANSWER, *FILLER)]
+    assert best_passages("how do hollows form", pages, 2000) == [[], [ANSWER]]
+
+
+@pytest.mark.parametrize("query", ["volcano", "", "?!", "what is the volcano"])
+def test_no_match_gives_empty_lists(query):
+    assert best_passages(query, [ANSWER, ""], 2000) == [[], []]
+
+
+def test_no_documents_and_no_room():
+    assert best_passages("tide", [], 100) == []
+    assert best_passages("tide", [ANSWER], 0) == [[]]
+
+
+def test_passages_keep_the_documents_order():
+    weak = "The tide turned at noon."
+    assert best_passages("tide pools form", [document(weak, *FILLER, ANSWER)], 2000) == [[weak, ANSWER]]
+
+
+def test_the_best_passage_gets_the_room():
+    assert best_passages("tide pools form", ["The tide turned at noon.", ANSWER], len(ANSWER)) == [[], [ANSWER]]
+
+
+def test_a_tie_goes_to_the_earlier_document():
+    assert best_passages("crabs", ["Crabs hide here.", "Crabs feed late."], 20) == [["Crabs hide here."], []]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("forming", "Pools form."),
+        ("batteries", "One battery."),
+        ("installation", "Install it."),
+        ("run", "It is running."),
+        ("running", "It runs."),
+        ("class", "Two classes."),
+        ("cafe", "Ein CAFÉ."),
+        ("c++", "Written in C++."),
+        ("3.12", "New in 3.12."),
+        ("max chars", "Set max_chars."),
+        ("приливы", "После прилива."),
+        ("the who", "The Who played."),
+        ("python", "用Python写的。"),
+    ],
+)
+def test_words_match_in_other_forms(query, text):
+    assert best_passages(query, [text], 100) == [[text]]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"), [("cat", "A category."), ("rate", "A pirate."), ("tides", "[Here](https://example.org/tides).")]
+)
+def test_parts_of_words_and_link_targets_do_not_match(query, text):
+    assert best_passages(query, [text], 100) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("query", "answer", "other"),
+    [
+        ("潮池是如何形成的", "海水退去后，岩石的凹处就形成了潮池。", "港口的渔船是每天清晨出海的。"),
+        ("潮だまりはどうやってできる", "潮だまりは海水が岩に残ったものです。", "漁船はどうやっても朝に出ます。"),
+        ("조수 웅덩이", "웅덩이는 바위에 생긴다.", "배는 아침에 떠난다."),
+    ],
+)
+def test_scripts_without_spaces(query, answer, other):
+    assert best_passages(query, [document(other, answer, other)], 500) == [[answer]]
+
+
+def test_a_heading_vouches_for_its_section():
+    page = document("## Install", "Run the wizard.", "Then restart.", "## Licence", "It is free.")
+    assert best_passages("installing", [page], 500) == [["## Install\n\nRun the wizard.", "Then restart."]]
+
+
+def test_near_duplicates_are_returned_once():
+    copy = document("## Copied", ANSWER.replace("Tide pools", "So **tide pools**"))
+    assert sum(map(len, best_passages("tide pools", [ANSWER, copy, ANSWER], 2000))) == 1
+
+
+def test_code_comes_whole_with_its_lead_in():
+    wanted = document("To measure one, write:", CODE)
+    assert best_passages("measure", [document(*FILLER, wanted, *FILLER)], 500) == [[wanted]]
+
+
+def test_code_too_large_for_the_room_is_skipped():
+    assert best_passages("pool", [document(CODE, "A pool.")], 40) == [["A pool."]]
+
+
+def test_a_longer_fence_may_hold_a_shorter_one():
+    nested = f"````markdown\n{CODE}\n\n# Not a heading\n````"
+    assert best_passages("metres", [document(nested, *FILLER)], 500) == [[nested]]
+
+
+def test_code_cut_off_by_the_documents_end_is_closed():
+    assert best_passages("metres", [CODE.removesuffix("\n```")], 500) == [[CODE]]
+
+
+def test_a_table_comes_whole_or_by_rows_under_its_header():
+    rows = [f"| {'limpet' if n == 150 else 'snail'} {n} | {n} m |" for n in range(200)]
+    table = "\n".join([HEADER, *rows])
+    assert best_passages("limpet", [table], len(table)) == [[table]]
+    [[part]] = best_passages("limpet", [table], 500)
+    assert part.startswith(HEADER)
+    assert rows[150] in part
+    assert set(part.split("\n")[2:]) < set(rows)
+
+
+@pytest.mark.parametrize(("query", "answer", "glue"), [("hollows", ANSWER, " "), ("潮池", "退潮后形成潮池。", "")])
+def test_a_long_paragraph_is_split_at_sentence_ends(query, answer, glue):
+    filler = FILLER if glue else ["港口渔船每天清晨出海。"] * 100
+    [[passage]] = best_passages(query, [glue.join([*filler, answer, *filler])], 300)
+    assert answer in passage
+    assert passage.startswith((filler[0][:5], answer))
+    assert passage.endswith(answer[-1])
+
+
+def test_any_markdown_stays_within_the_budget():
+    rng = random.Random(0)
+    parts = ["tide ", "pool. ", "潮", "\n", "\n\n", "```\n", "# ", "## tide\n", f"\n{HEADER}\n", "| tide | 1 |\n", ":"]
+    returned = 0
+    for _ in range(300):
+        pages = ["".join(rng.choices(parts, k=rng.randrange(120))) for _ in range(3)]
+        budget = rng.choice([1, 2, 9, 60, 400])
+        passages = [text for chosen in best_passages("tide 潮", pages, budget) for text in chosen]
+        assert sum(map(len, passages)) <= budget
+        assert all(text.strip() for text in passages)
+        returned += len(passages)
+    assert returned > 300

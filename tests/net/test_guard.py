@@ -1,0 +1,267 @@
+"""Which URLs and addresses a fetch refuses. Outside addresses are judged by the pure policy alone."""
+
+import csv
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+import pytest
+import urllib3
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reliableweb import BlockedURL, InvalidArgument, InvalidURL, TooManyRedirects, WebError, is_public_address
+from reliableweb._net.guard import Guard
+from reliableweb._net.urls import parse_url
+from support import SAMPLES
+from support.servers import ARTICLE, Server
+
+ROWS = list(csv.DictReader((SAMPLES / "addresses.tsv").read_text().splitlines(), delimiter="\t"))
+seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
+
+
+@pytest.fixture
+def inside():
+    """A second server, which the policy of `web` refuses."""
+    with Server("127.0.0.2") as running:
+        running.page("/")
+        yield running
+
+
+@pytest.fixture
+def web(make_client):
+    return make_client(allow_networks="127.0.0.1", readers="direct")
+
+
+def test_every_address_of_the_table_gets_its_verdict():
+    assert len(ROWS) == 298
+    assert [row for row in ROWS if is_public_address(row["address"]) != (row["expected"] == "public")] == []
+
+
+@pytest.mark.parametrize("text", ["", "example.org", "1.1.1.1/8", "1.1.1.1 x", "2606:4700::1%eth0", None])
+def test_what_is_no_address_is_not_public(text):
+    assert not is_public_address(text)
+
+
+@seeded
+@given(st.ip_addresses(v=4))
+def test_an_ipv4_address_gets_one_verdict_in_every_spelling(address):
+    number, verdict = int(address), is_public_address(address)
+    a, b, c, d = address.packed
+    spellings = [str(number), hex(number), f"0{a:o}.0x{b:x}.{c * 256 + d}", f"::ffff:{address}", f"64:ff9b::{address}"]
+    assert {is_public_address(text) for text in spellings} == {verdict}
+    assert {parse_url(f"http://{text}/").host for text in spellings[:3]} == {str(address)}
+    assert not (verdict and (address.is_loopback or address.is_link_local or address.is_multicast))
+
+
+@seeded
+@given(st.ip_addresses(v=6))
+def test_only_global_unicast_ipv6_is_public(address):
+    carries_ipv4 = address.ipv4_mapped or address in ip_network("64:ff9b::/96")
+    assert not is_public_address(address) or carries_ipv4 or address in ip_network("2000::/3")
+
+
+URL_PIECES = ["http://", "HTTPS://", "/", "\\", "@", ":", "80", ".", "..", "a", "b.org", "%2e", "%40", "#", "?", " "]
+URL_PIECES += ["[", "]", "::1", "é", "。", "１", "／", "＠", "_", "%", "\t", "0x7f", "%00", "\u200b"]
+
+
+@settings(seeded, max_examples=1500)
+@given(st.lists(st.sampled_from(URL_PIECES), max_size=10).map("".join) | st.text(), st.sampled_from(["", "http://"]))
+def test_a_url_is_refused_or_rebuilt_so_that_all_parsers_agree(text, lead):
+    try:
+        url = parse_url(lead + text)
+    except (InvalidURL, BlockedURL):
+        return
+    rebuilt = str(url)
+    assert rebuilt.isascii() and rebuilt.isprintable() and " " not in rebuilt
+    assert parse_url(rebuilt) == url
+    assert urlsplit(rebuilt).hostname == urllib3.util.parse_url(rebuilt).host.strip("[]") == url.host
+
+
+def test_allow_private_network_leaves_link_local_and_metadata_addresses_closed():
+    guard = Guard(allow_private_network=True)
+    assert all(guard.allows(ip_address(a)) for a in ("10.0.0.1", "100.64.0.1", "127.0.0.1", "::1", "fd12::1"))
+    closed = ("169.254.169.254", "100.100.100.200", "::ffff:100.100.100.200", "fd00:ec2::254", "fe80::1", "0.0.0.0")
+    assert not any(guard.allows(ip_address(address)) for address in closed)
+    assert Guard(allow_networks=(ip_network("100.100.100.200"),)).allows(IPv4Address("100.100.100.200"))
+    assert not Guard(allow_networks=(ip_network("10.0.0.0/8"),)).allows(IPv6Address("::a00:1"))
+
+
+def test_fake_ip_dns_admits_such_answers_but_no_such_literals():
+    fake = [ip_address("198.18.0.7")]
+    with pytest.raises(BlockedURL, match="fake_ip_dns"):
+        Guard().check_answers("example.org", fake)
+    Guard(fake_ip_dns=True).check_answers("example.org", fake)
+    with pytest.raises(BlockedURL):
+        Guard(fake_ip_dns=True).check_url(parse_url("http://198.18.0.7/"))
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        *("127.0.0.1", "localhost", "LOCALHOST.", "a.localhost", "127.1", "2130706433", "0x7f.1", "0177.0.0.1"),
+        *("１２７。０。０。１", "%31%32%37.0.0.1", "[::ffff:127.0.0.1]", "0", "named.example.org"),
+    ],
+)
+def test_loopback_is_refused_by_default_in_every_spelling(make_client, server, dns, host):
+    dns.add("named.example.org", ["127.0.0.1"])
+    with pytest.raises(BlockedURL) as caught:
+        make_client().fetch(f"http://{host}:{server.port}/")
+    assert server.connections == 0
+    assert [attempt.provider for attempt in caught.value.attempts] == ["direct"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("", "hello", "file:///etc/passwd", "ftp://x.org/", "javascript:alert(1)", "mailto:a@x.org", "http:x.org"),
+        *("http://", "http://a.test\\@b.test/", "http://x.org:0/", "http://x.org:99999/", "http://a b.org/"),
+        *("http://x.org/a\r\nX-Evil: 1", "http://1.2.3.4.5/", "http://a..b/", "http://x.org/" + "a" * 2048),
+    ],
+)
+def test_a_malformed_url_is_refused_before_any_look_up(web, dns, url):
+    dns.reset()
+    with pytest.raises(InvalidURL):
+        web.fetch(url)
+    assert dns.asked == []
+
+
+def test_embedded_credentials_are_refused_and_not_repeated(web, server):
+    with pytest.raises(BlockedURL) as caught:
+        web.fetch(f"http://ann:hunter2@127.0.0.1:{server.port}/")
+    assert "hunter2" not in str(caught.value) and server.connections == 0
+
+
+@pytest.mark.parametrize(
+    ("pasted", "host", "target"),
+    [
+        ("  HTTP://Example.ORG:{}/a \n", "example.org", "/a"),
+        ("<http://example.org:{}/x/../a>", "example.org", "/a"),
+        ("http://bücher.example.org:{}/a?q=é b#part", "xn--bcher-kva.example.org", "/a?q=%C3%A9%20b"),
+        ("http://i❤.example.org:{}/a", "xn--i-7iq.example.org", "/a"),
+        ("http://my_site.example.org.:{}/a?p=100%&q=%2F", "my_site.example.org", "/a?p=100%25&q=%2F"),
+    ],
+)
+def test_urls_work_as_people_paste_them(web, server, dns, pasted, host, target):
+    dns.add(host, ["127.0.0.1"])
+    server.page("/a")
+    assert web.fetch(pasted.format(server.port)).ok
+    assert (server.seen[0].target, server.seen[0].headers["Host"]) == (target, f"{host}:{server.port}")
+
+
+def test_a_url_without_a_scheme_is_https(fake_web, make_client):
+    fake_web.add_page("https://example.org/x", ARTICLE)
+    assert make_client().fetch("example.org/x").url == "https://example.org/x"
+
+
+def test_one_refused_address_refuses_the_name(web, server, dns):
+    dns.add("mixed.example.org", ["127.0.0.1", "127.0.0.2"])
+    with pytest.raises(BlockedURL):
+        web.fetch(f"http://mixed.example.org:{server.port}/")
+    assert server.connections == 0
+
+
+def test_the_address_screened_is_the_address_used_and_each_hop_is_screened_anew(web, server, dns):
+    dns.add("turncoat.example.org", ["127.0.0.1"], ["127.0.0.2"])
+    server.redirect("/first", "/second")
+    with Server("127.0.0.2", port=server.port) as inside, pytest.raises(BlockedURL):
+        web.fetch(f"http://turncoat.example.org:{server.port}/first")
+    assert ([seen.target for seen in server.seen], inside.connections) == (["/first"], 0)
+
+
+def test_a_dead_address_costs_only_the_next_try(make_client, server, dns):
+    dns.add("two.example.org", ["::1", "127.0.0.3", "127.0.0.1"])
+    server.page("/")
+    assert make_client(allow_private_network=True).fetch(f"http://two.example.org:{server.port}/").ok
+
+
+@pytest.mark.parametrize("how", [301, 302, 303, 307, 308, "meta"])
+def test_a_redirect_inward_is_refused(web, server, inside, how):
+    refresh = f'<meta http-equiv="Refresh" content="0; URL={inside.url}/">'
+    url = server.page("/", refresh) if how == "meta" else server.redirect("/", inside.url, how)
+    with pytest.raises(BlockedURL):
+        web.fetch(url)
+    assert inside.connections == 0
+
+
+@pytest.mark.parametrize("location", ["file:///etc/passwd", "http://[broken/", "http://\xff\xfe/", "//ann:pw@x.org"])
+def test_a_bad_location_is_our_own_error(web, server, location):
+    with pytest.raises((InvalidURL, BlockedURL)):
+        web.fetch(server.redirect("/", location))
+
+
+def test_redirects_are_followed_up_to_the_limit_with_cookies_for_that_fetch_alone(web, server):
+    for hop in range(6):
+        server.redirect(f"/{hop}", f"{hop + 1}", headers={"Set-Cookie": "visit=1"})
+    server.page("/6")
+    assert web.fetch(f"{server.url}/1#part").url == f"{server.url}/6#part"
+    assert server.seen[-1].headers["Cookie"] == "visit=1"
+    with pytest.raises(TooManyRedirects):
+        web.fetch(f"{server.url}/0")
+    assert "Cookie" not in server.asked("/0")[0].headers
+    assert server.connections == 1
+
+
+def test_cookies_do_not_follow_a_redirect_to_another_host(web, server, dns):
+    dns.add("other.example.org", ["127.0.0.1"])
+    server.page("/there")
+    web.fetch(server.redirect("/", f"http://other.example.org:{server.port}/there", headers={"Set-Cookie": "a=1"}))
+    assert "Cookie" not in server.seen[-1].headers
+
+
+@pytest.mark.parametrize("lists", [{"allowed_domains": "good.org"}, {"blocked_domains": ["https://www.bad.org/"]}])
+def test_domain_lists_hold_on_every_hop(fake_web, make_client, lists):
+    fake_web.add_page("https://docs.good.org/", ARTICLE)
+    fake_web.add_page("https://good.org/out", "", 302, {"Location": "https://sub.BAD.org./"})
+    client = make_client(**lists)
+    assert client.fetch("https://docs.good.org/").ok
+    for url in ("https://bad.org/", "https://good.org/out"):
+        with pytest.raises(BlockedURL, match=next(iter(lists))):
+            client.fetch(url)
+    assert not [call for call in fake_web.calls if "bad.org" in call.subject]
+    assert len(client.search("the services are exempt")) > 0
+
+
+@pytest.mark.parametrize("path", ["/docs/..%2Fadmin", "/docs/..;/admin", "/docs/..%5Cadmin", "/admin/..%2Fdocs/a"])
+@pytest.mark.parametrize("lists", [{"allowed_domains": "127.0.0.1/docs"}, {"blocked_domains": "127.0.0.1/admin"}])
+def test_a_path_that_servers_read_in_two_ways_must_pass_in_both(make_client, server, lists, path):
+    client = make_client(allow_private_network=True, **lists)
+    assert client.fetch(server.page("/docs/a;v=1")).ok
+    with pytest.raises(BlockedURL):
+        client.fetch(server.url + path)
+
+
+def test_an_allowed_domain_with_a_port_opens_no_other_port(make_client, server):
+    client = make_client(allow_private_network=True, allowed_domains=server.url)
+    assert client.fetch(server.page("/")).ok
+    with Server() as other, pytest.raises(BlockedURL):
+        client.fetch(other.page("/"))
+
+
+def test_a_fetched_url_does_not_inherit_the_exemption_of_the_operators_endpoint(make_client, server):
+    server.page("/search", {"results": [{"url": "https://example.org/"}]})
+    client = make_client(engines=["searxng"], searxng_url=server.url)
+    assert len(client.search("q")) == 1
+    with pytest.raises(BlockedURL):
+        client.fetch(f"{server.url}/search")
+
+
+def test_netrc_is_never_read(web, server, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login ann password hunter2\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    web.fetch(server.page("/"))
+    web.safe_session().get(server.page("/"))
+    assert not any("Authorization" in seen.headers for seen in server.seen)
+
+
+def test_an_unknown_name_is_a_provider_error_that_no_retry_will_mend(web):
+    with pytest.raises(WebError, match="cannot resolve") as caught:
+        web.fetch("https://nowhere.example.org/")
+    assert (caught.value.code, caught.value.retryable) == ("WEB_PROVIDER_ERROR", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("url", None), ("main_content", "no"), ("readers", "gina"), ("readers", "jina")]
+)
+def test_a_bad_argument_is_named(web, server, name, value):
+    with pytest.raises(InvalidArgument, match=name):
+        web.fetch(**{"url": server.url, name: value})
