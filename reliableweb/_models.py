@@ -148,11 +148,16 @@ class SearchResults(Value, Sequence[Result]):
 
 @dataclass(frozen=True)
 class Link(Value):
-    """A link on a page, or an entry of a sitemap or feed. `modified` is the date of the last change, if given."""
+    """A link on a page, or an entry of a sitemap or feed.
+
+    `modified` is the date of the last change, if the site gives it. `nofollow` says that the page asks crawlers not to
+    follow the link.
+    """
 
     url: str
     text: str = ""
     modified: datetime | None = None
+    nofollow: bool = False
 
 
 @dataclass(frozen=True)
