@@ -6,13 +6,18 @@ import re
 from functools import lru_cache
 from urllib.parse import urljoin
 
-from reliableweb._content.invisible import visible_text
+from reliableweb._content.invisible import visible_line, visible_text
+from reliableweb._models import Link
+
+from .elements import Checkpoint, Element, text_of
 
 _LONGEST_URL = 2048
+_LONGEST_LABEL = 300
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I | re.A)
-_PLAIN_PATH = re.compile(r"(?:/[\w%-][\w%.-]*)+/?")
-_WEB = ("http:", "https:")
-_FOLLOWABLE = (*_WEB, "mailto:", "tel:", "ftp:")
+# A path from the site's root that `urljoin` would leave as it is.
+_PLAIN_PATH = re.compile(r"(?:/[\w%-][^/?#;\s]*)+/?(?:\?[^#\s]+)?")
+_WEB_SCHEMES = ("http:", "https:")
+_FOLLOWABLE_SCHEMES = (*_WEB_SCHEMES, "mailto:", "tel:", "ftp:")
 
 
 def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | None:
@@ -22,18 +27,76 @@ def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | 
     url = visible_text(reference).strip().replace("\n", "").replace("\t", "").replace("\r", "")
     if not url:
         return None
-    if not url.startswith(("https://", "http://")):
-        try:
-            # Most references are plain paths from the root, and joining them costs more than all else in a link.
-            url = urljoin(base, url) if not _PLAIN_PATH.fullmatch(url) else _root_of(base) + url[1:]
-        except ValueError:
-            return None
-    scheme = _SCHEME.match(url)
-    if scheme and scheme[0].lower() not in (_WEB if web_only else _FOLLOWABLE):
+    if url.startswith(("https://", "http://")):
+        return url
+    try:
+        url = _join(base, url)
+    except ValueError:
         return None
-    return url if len(url) <= _LONGEST_URL else None
+    if len(url) > _LONGEST_URL:
+        return None
+    scheme = _SCHEME.match(url)
+    if scheme is None or scheme[0].lower() in _WEB_SCHEMES:
+        return url
+    if not web_only and scheme[0].lower() in _FOLLOWABLE_SCHEMES:
+        return url
+    return None
+
+
+def _join(base: str, reference: str) -> str:
+    # Most references are plain paths, and `urljoin` costs more than all the other work on a link.
+    if _PLAIN_PATH.fullmatch(reference):
+        return _root_of(base) + reference[1:]
+    return urljoin(base, reference)
 
 
 @lru_cache(maxsize=16)
 def _root_of(base: str) -> str:
     return urljoin(base, "/")
+
+
+def read_links(root: Element, base: str, checkpoint: Checkpoint, *, nofollow: bool) -> tuple[Link, ...]:
+    """Each web address that the page links to, once, in order. `nofollow` is what the page says of all its links."""
+    labels: dict[str, str] = {}
+    followed: set[str] = set()
+    for element in root.iter("a", "area", "frame"):
+        checkpoint()
+        reference = element.get("href") or element.get("src")
+        if not reference or reference.startswith("#"):
+            continue
+        url = absolute_url(reference, base, web_only=True)
+        if url is None:
+            continue
+        if not labels.get(url):
+            labels[url] = _label_of(element)
+        if not nofollow and "nofollow" not in element.get("rel", "").lower():
+            followed.add(url)
+    return tuple([Link(url, label, nofollow=url not in followed) for url, label in labels.items()])
+
+
+def _label_of(link: Element) -> str:
+    label = visible_line(_text_in(link).strip()[: 10 * _LONGEST_LABEL])
+    return (label or visible_line(_description_of(link)))[:_LONGEST_LABEL]
+
+
+def _text_in(link: Element) -> str:
+    if not len(link):
+        return link.text or ""
+    # Scripts are not text. Links can also nest, and reading each of those whole would take quadratic time.
+    if next(link.iterdescendants("a", "script", "style", "noscript"), None) is None:
+        return text_of(link)
+    pieces = [link.text or ""]
+    for child in link:
+        if child.tag not in ("script", "style"):
+            pieces.append(child.text or "")
+        pieces.append(child.tail or "")
+    return "".join(pieces)
+
+
+def _description_of(link: Element) -> str:
+    """What stands for the text of a link that is a picture or an icon."""
+    description = link.get("aria-label") or link.get("title") or link.get("alt")
+    if description:
+        return description
+    picture = next(link.iterdescendants("img", "a"), link)
+    return picture.get("alt", "")

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from html import unescape
-from typing import Any
 
 from reliableweb._content.html.elements import Checkpoint, Element, text_of
-from reliableweb._content.html.links import absolute_url
+from reliableweb._content.html.links import absolute_url, read_links
 from reliableweb._content.invisible import visible_line
 from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
+
+from .json_ld import read_json_ld, types_of
 
 _DATE_NAMES = (
     *("article:published_time", "datepublished", "og:published_time", "og:article:published_time"),
@@ -23,8 +21,6 @@ _DATE_NAMES = (
     *("pubdate", "publishdate", "publish-date", "publish_date", "date"),
 )
 _LONGEST_TEXT = 1000
-_LONGEST_JSON = 200_000
-_MOST_RECORDS = 50
 
 
 @dataclass(frozen=True)
@@ -58,6 +54,8 @@ def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
         site_name=_clean(head.first("og:site_name", "application-name") or head.linked_data("publisher", "name")),
         image=picture,
         canonical_url=canonical,
+        links=read_links(root, base_url, checkpoint, nofollow=head.nofollow),
+        data=head.data,
     )
     return Metadata(document, base_url, head.first("og:type").lower() == "article")
 
@@ -79,6 +77,9 @@ class _Head:
         self._root, self._checkpoint = root, checkpoint
         self._contents: dict[str, str] = {}
         self.base = ""
+        self.nofollow = False
+        self.data = read_json_ld(root, checkpoint)
+        self._records = [record for record in self.data if not types_of(record) & {"Organization", "Person", "WebSite"}]
         for meta in root.iter("meta", "base"):
             checkpoint()
             if meta.tag == "base":
@@ -86,6 +87,8 @@ class _Head:
             name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
             if name and (content := meta.get("content", "").strip()):
                 self._contents.setdefault(name.lower(), content)
+                if name.lower() == "robots" and {"nofollow", "none"} & set(content.lower().replace(",", " ").split()):
+                    self.nofollow = True
 
     def find(self, tag: str, read: Callable[[Element], str | None]) -> str:
         """The first text that `read` gets from an element with this tag."""
@@ -108,29 +111,6 @@ class _Head:
             if isinstance(value, str) and value:
                 return unescape(value[: 2 * _LONGEST_TEXT])
         return ""
-
-    @cached_property
-    def _records(self) -> list[dict[str, Any]]:
-        """JSON-LD's top-level records, less those that describe the site rather than the page."""
-        waiting = deque(map(self._load, self._root.iter("script")))
-        records: list[dict[str, Any]] = []
-        while waiting and len(records) < _MOST_RECORDS:
-            item = waiting.popleft()
-            if isinstance(item, list):
-                waiting.extend(item)
-            elif isinstance(item, dict) and item.get("@type") not in ("Organization", "Person", "WebSite"):
-                records.append(item)
-                waiting.append(item.get("@graph"))
-        return records
-
-    def _load(self, script: Element) -> object:
-        self._checkpoint()
-        if "ld+json" not in script.get("type", "").lower() or len(source := script.text or "") > _LONGEST_JSON:
-            return None
-        try:
-            return json.loads(source, strict=False)
-        except (ValueError, RecursionError):
-            return None
 
 
 def _title(title: Element) -> str | None:

@@ -1,0 +1,62 @@
+import copy
+import json
+import pickle
+
+import pytest
+
+from reliableweb import Document, extract
+
+URL = "https://shore.example/guides/pools"
+
+
+def links_of(html):
+    return [(link.url, link.text) for link in extract(html, URL).links]
+
+
+def json_ld(source):
+    return f'<script type="application/ld+json">{source}</script><p>Text.</p>'
+
+
+def test_links_come_from_the_whole_page_once_each():
+    html = """<nav><a href="/"><img alt="Home" src="logo.png"></a> <a href="crabs"></a></nav>
+    <main><p>See <a href="crabs">the\n <b>crabs</b></a>, <a href="#top">the top</a>, <a href="mailto:a@b.example">me</a>
+    and <a href="javascript:go()">this</a>.</p><div hidden><a href="//sea.example/?a=1&amp;b=2">Sea</a></div></main>
+    <footer><map><area href="../map#north" alt="North"></map></footer>"""
+    assert links_of(html) == [
+        ("https://shore.example/", "Home"),
+        ("https://shore.example/guides/crabs", "the crabs"),
+        ("https://sea.example/?a=1&b=2", "Sea"),
+        ("https://shore.example/map#north", "North"),
+    ]
+
+
+def test_links_follow_the_base_element_and_leave_styles_out_of_their_text():
+    html = '<base href="/v2/"><a href="a/../b"><style>a {color: red}</style>Next</a>'
+    assert links_of(html) == [("https://shore.example/v2/b", "Next")]
+
+
+def test_a_link_is_nofollow_only_if_every_link_to_its_address_is():
+    html = '<a rel="ugc NoFollow" href="/a">a</a><a rel="nofollow" href="/b">b</a><a href="/b">b</a>'
+    assert [link.nofollow for link in extract(html, URL).links] == [True, False]
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("noindex,NOFOLLOW", True), ("none", True), ("noindex", False)])
+def test_a_robots_tag_speaks_for_all_links(rule, expected):
+    html = f'<meta name="robots" content="noarchive"><meta name="Robots" content="{rule}"><a href="/a">a</a>'
+    assert extract(html, URL).links[0].nofollow is expected
+
+
+def test_data_holds_the_members_of_lists_and_graphs():
+    html = json_ld('[{"@type": "Product"}, 7]') + json_ld("{broken")
+    html += json_ld('//<![CDATA[\n{"@context": "https://schema.org", "@graph": [{"name": "two\nlines"}]};\n//]]>')
+    assert extract(html).data == ({"@type": "Product"}, {"name": "two\nlines"})
+
+
+@pytest.mark.parametrize("depth", [1, 400, 900, 50_000])
+def test_data_can_be_pickled_and_serialised_at_any_depth(depth):
+    nested = '{"a": ' * depth + "1" + "}" * depth
+    document = extract(json_ld('{"half": "\\ud800", "price": NaN, "huge": 1e999}') + json_ld(nested))
+    written = json.dumps(document.to_dict(), allow_nan=False, ensure_ascii=False).encode()
+    assert Document.from_dict(json.loads(written)) == document
+    assert pickle.loads(pickle.dumps(document)) == copy.deepcopy(document)
+    assert document.data[0] == {"half": "?", "price": None, "huge": None}
