@@ -174,7 +174,8 @@ class Document(Value):
     """A page's text as markdown, with its metadata.
 
     `truncated` says that some of the text is missing. `links` come from the whole page, and `data` holds its JSON-LD
-    objects. For each page of a PDF, `page_starts` has the place in `markdown` where it begins.
+    objects. For each page of a PDF, `page_starts` has the place in `markdown` where it begins. `anchors` pairs
+    each `#fragment` of the page with the first words at that place.
     """
 
     markdown: str
@@ -190,6 +191,7 @@ class Document(Value):
     links: tuple[Link, ...] = field(default=(), repr=False)
     data: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, hash=False)
     page_starts: tuple[int, ...] = field(default=(), repr=False)
+    anchors: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
