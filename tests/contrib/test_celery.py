@@ -43,6 +43,18 @@ def test_a_retry_waits_for_the_cooldown(fake_web, countdowns):
     assert all(caught.value.retry_after <= wait <= 960 for wait in countdowns)
 
 
+@pytest.mark.parametrize(("options", "timeout"), [({}, 1800), ({"visibility_timeout": 300}, 300)])
+def test_a_long_wait_ends_before_the_broker_would_deliver_the_task_again(
+    fake_web, countdowns, monkeypatch, options, timeout
+):
+    for name, value in options.items():
+        monkeypatch.setitem(tasks.search.app.conf.broker_transport_options, name, value)
+    fake_web.fail(how="quota", retry_after=26_000)
+    assert isinstance(tasks.search.apply(["tide pools"]).result, reliableweb.ProviderError)
+    assert len(countdowns) == 3
+    assert all(timeout / 2 < wait < timeout for wait in countdowns)
+
+
 def test_retries_without_a_stated_wait_back_off(fake_web, countdowns):
     fake_web.add_page("https://shore.example/", "Late", delay=60)
     result = tasks.fetch.apply(["https://shore.example/"], {"budget": 0.05})
