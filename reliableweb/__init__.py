@@ -96,10 +96,10 @@ __all__ = [
 ]
 
 # Names load on first use: importing stays quick, and gevent can still patch `ssl` and `threading` afterwards.
-_HOMES = {
+_MODULES = {
     "_client.client": "Client",
-    "_content.extraction": "extract",
     "_client.default": "configure default_client fetch fetch_many research safe_session search search_many status",
+    "_content.extraction": "extract",
     "_errors": "Aborted BlockedURL FetchTimeout InvalidArgument InvalidURL ProviderError TooLarge TooManyRedirects"
     " UnsupportedContentType WebError",
     "_models": "Attempt Chunk Document Link Outcome Page ProviderStatus Research Result SearchResults Source",
@@ -107,16 +107,17 @@ _HOMES = {
     "_providers.base": "Engine Failure Hit Query Reply Request",
     "_state.stores.protocol": "Store",
 }
+_MODULE_OF_NAME = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names.split():
-                with _import_lock:
-                    globals()[name] = value = getattr(_import_module(f"{__name__}.{module}"), name)
-                return value
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in _MODULE_OF_NAME:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        with _import_lock:
+            module = _import_module(f"{__name__}.{_MODULE_OF_NAME[name]}")
+        globals()[name] = getattr(module, name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

@@ -17,44 +17,68 @@ from .dsh import dsh_group
 from .fetch import fetch_command
 from .keys import keys_group
 from .mcp import mcp_command
-from .providers import status_command, verify_command
 from .search import research_command, search_command
-from .support import complain, describe
+from .status import status_command
+from .support import Group, complain, describe
+from .verify import verify_command
 
-_COMMANDS = (search_command, research_command, fetch_command, status_command, verify_command, mcp_command)
+_COMMANDS: dict[str, click.Command] = {
+    "search": search_command,
+    "research": research_command,
+    "fetch": fetch_command,
+    "status": status_command,
+    "verify": verify_command,
+    "mcp": mcp_command,
+    "keys": keys_group,
+    "dsh": dsh_group,
+}
 
 
-@click.group(commands=[*_COMMANDS, keys_group, dsh_group], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Group, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="reliableweb")
 def cli() -> None:
     """Free web search and page fetching. Settings come from RELIABLEWEB_<NAME> variables."""
 
 
-def _is_new(message: str, said: set[str]) -> bool:
-    is_new = message not in said
-    said.add(message)
-    return is_new
+class _OnlyOnce(logging.Filter):
+    """A command may build several clients, and each warns of the same mistakes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_new = record.getMessage() not in self._seen
+        self._seen.add(record.getMessage())
+        return is_new
 
 
-def main() -> NoReturn:
-    """Exits with 0, with 1 if the work failed, or with 2 if the command was mistyped."""
+def _set_up_output() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    handler, said = logging.StreamHandler(), set[str]()
-    handler.addFilter(lambda record: _is_new(record.getMessage(), said))  # a command may build several clients
+    handler = logging.StreamHandler()
+    handler.addFilter(_OnlyOnce())
     logging.basicConfig(format="reliableweb: warning: %(message)s", handlers=[handler])
     # What these would say is in the command's own output, or is of no use on a terminal.
     for name in ("reliableweb.health", "urllib3"):
         logging.getLogger(name).setLevel(logging.ERROR)
+
+
+def _complain_of_usage(error: click.UsageError) -> None:
+    command = error.ctx.command_path if error.ctx else "reliableweb"
+    message = error.format_message()
+    if not message.endswith((".", "?")):
+        message += "."
+    complain(f"{message} See {command} --help.")
+
+
+def main() -> NoReturn:
+    """Exits with 0, with 1 if the work failed, or with 2 if the command was mistyped."""
+    _set_up_output()
     try:
         sys.exit(cli.main(prog_name="reliableweb", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        sys.exit(2)
     except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "reliableweb"
-        message = error.format_message()
-        complain(f"{message}{'' if message.endswith(('.', '?')) else '.'} See {command} --help.")
+        _complain_of_usage(error)
         sys.exit(2)
     except click.ClickException as error:
         complain(error.format_message())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .support import show
+from .support import Group, show
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -18,7 +18,7 @@ _profile_option = click.option(
 )
 
 
-@click.group()
+@click.group(cls=Group)
 def dsh_group() -> None:
     """Serve DeepSeek Harness's own web tools."""
 
@@ -31,7 +31,10 @@ def install(name: str) -> None:
 
     with _editing(name) as path:
         is_new = not path.parent.exists()
-        show(f"Installed in {path}" if profile.install(path) else f"Already installed in {path}")
+        if profile.install(path):
+            show(f"Installed in {path}")
+        else:
+            show(f"Already installed in {path}")
     if is_new:
         show(f"The profile {name} has not been used yet. Check its name if you expected otherwise.")
 
@@ -44,7 +47,10 @@ def uninstall(name: str) -> None:
 
     with _editing(name) as path:
         was_there, backup = profile.uninstall(path)
-    show(f"Removed from {path}" if was_there else f"Not installed in {path}")
+    if was_there:
+        show(f"Removed from {path}")
+    else:
+        show(f"Not installed in {path}")
     if backup:
         show(f"The row's settings are kept in {backup}")
 

@@ -9,7 +9,7 @@ import click
 
 from reliableweb._output.terminal import table_lines
 
-from .support import json_option, open_client, show, show_json, show_table
+from .support import Group, json_option, open_client, show, show_json, show_table
 
 
 def _services() -> list[str]:
@@ -28,7 +28,7 @@ def _check_service(_context: click.Context, _parameter: click.Parameter, typed: 
 _service = click.argument("service", callback=_check_service)
 
 
-@click.group()
+@click.group(cls=Group)
 def keys_group() -> None:
     """Store, list and remove API keys."""
 
@@ -84,7 +84,8 @@ def set_key(context: click.Context, service: str) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     show(f"Stored in {path}. {_readiness(service)}")
-    if (source := _source(service)) != str(path):
+    source = _source(service)
+    if source != str(path):
         show(f"It is not used as long as {source or 'api_keys'} takes precedence.")
 
 
@@ -112,5 +113,6 @@ def remove(service: str) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot remove {path}: {error.strerror}. See reliableweb keys list.") from None
     show(f"Removed {path}. {_readiness(service)}")
-    if source := _source(service):
+    source = _source(service)
+    if source:
         show(f"It still has a key from {source}.")

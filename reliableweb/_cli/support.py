@@ -23,6 +23,7 @@ T = TypeVar("T")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 budget_option = click.option("--budget", type=float, metavar="SECONDS", help="Give up after this long.")
 
+_BAR_WIDTH = 30
 _LIMITS = ("rate_limit", "quota", "auth", "cooling")
 _ADVICE = {
     "WEB_FETCH_TIMEOUT": "Try a larger --budget.",
@@ -31,6 +32,16 @@ _ADVICE = {
     "WEB_FETCH_TOO_LARGE": "Raise that limit with its RELIABLEWEB_<NAME> variable.",
     "WEB_REDIRECT_BLOCKED": "Raise that limit with RELIABLEWEB_FETCH_MAX_REDIRECTS.",
 }
+
+
+class Group(click.Group):
+    """Without a command it shows its help and exits with 2. Click does that itself only from 8.2 on."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args and not ctx.resilient_parsing:
+            click.echo(ctx.get_help(), err=True)
+            ctx.exit(2)
+        return super().parse_args(ctx, args)
 
 
 def open_client(**settings: Any) -> Client:
@@ -46,7 +57,10 @@ def open_client(**settings: Any) -> Client:
 
 def show(text: str = "", **style: Any) -> None:
     """Print text, in colour only on a terminal."""
-    click.echo(click.style(inert(text), **style) if style and not os.environ.get("NO_COLOR") else inert(text))
+    text = inert(text)
+    if style and not os.environ.get("NO_COLOR"):
+        text = click.style(text, **style)
+    click.echo(text)
 
 
 def show_json(value: Any) -> None:
@@ -104,9 +118,17 @@ def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator
     """Show a bar while the next item is awaited. Unlike click's, it is gone while the caller prints."""
     source = iter(items)
     for done in itertools.count():
-        bar = f"[{'#' * (30 * done // total):-<30}] {done}/{total}" if total else f"{done} done"
-        with working(label if total == 1 else f"{label} {bar}"):
+        with working(_progress_line(label, done, total)):
             taken = list(itertools.islice(source, 1))
         if not taken:
             return
         yield taken[0]
+
+
+def _progress_line(label: str, done: int, total: int | None) -> str:
+    if total == 1:
+        return label
+    if not total:
+        return f"{label} {done} done"
+    filled = "#" * (_BAR_WIDTH * done // total)
+    return f"{label} [{filled.ljust(_BAR_WIDTH, '-')}] {done}/{total}"

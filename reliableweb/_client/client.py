@@ -13,6 +13,11 @@ class Client(ResearchVerbs):
     def __repr__(self) -> str:
         return f"<reliableweb.Client engines={[engine.name for engine in self._providers.engines]}>"
 
+    @property
+    def max_html_chars(self) -> int:
+        """The length at which `Page.html` is cut."""
+        return self._settings.max_html_chars
+
     def status(self) -> dict[str, ProviderStatus]:
         """Each engine and reader by name: ready, cooling (why, and for how long) or lacking a key."""
         return self._runtime.status()

@@ -12,33 +12,37 @@ _PAUSE_SECONDS = 0.001
 
 
 class BriefLock:
-    """Only ever taken by a thread that is running, and never left taken by Ctrl-C or a soft time limit.
+    """A lock that waiting threads poll for, and that Ctrl-C or a soft time limit never leaves taken.
 
-    A thread that blocks on an ordinary lock gets it first and the GIL later, and others queue up meanwhile.
-    In a busy process that queue never drains, and calls stand in it for seconds past their deadlines.
+    A thread that blocks on an ordinary lock is given the lock before it gets the GIL, so others queue behind a thread
+    that is not running. In a busy process that queue never drains, and calls wait in it for seconds.
     """
 
     def __init__(self) -> None:
-        # Not to be re-entered: this kind knows its owner, so an interrupted thread can give back what it got.
+        # An RLock only because it knows its owner: an interrupted thread cannot release another thread's hold.
         self._lock = threading.RLock()
         self.release = self._lock.release
         self._is_owned = self._lock._is_owned  # type: ignore[attr-defined]  # for `threading.Condition`
 
     def acquire(self, blocking: bool = True) -> bool:
         try:
-            while not (is_taken := self._lock.acquire(False)) and blocking:
+            while not self._lock.acquire(blocking=False):
+                if not blocking:
+                    return False
                 time.sleep(_PAUSE_SECONDS)
-            return is_taken
+            return True
         except BaseException:
+            # An interrupt can come just after the lock was taken.
             with suppress(RuntimeError):
                 self.release()
             raise
 
     def locked(self) -> bool:
         """`threading.Condition` looks this up from Python 3.14 on."""
-        if is_free := not self._is_owned() and self.acquire(False):
-            self.release()
-        return not is_free
+        if self._is_owned() or not self.acquire(blocking=False):
+            return True
+        self.release()
+        return False
 
     __enter__ = acquire
 

@@ -44,8 +44,9 @@ def _hold(lock: threading.RLock) -> None:
 
 def _release_all() -> None:
     # Emptied first: once `import_lock` is free, another thread's fork starts to fill the list.
-    held, _held[:] = _held[::-1], []
-    for lock in held:
+    held = _held.copy()
+    _held.clear()
+    for lock in reversed(held):
         lock.release()
 
 

@@ -40,23 +40,27 @@ def escape_tags(text: str) -> str:
 
 
 def _first_letters(text: str) -> str:
-    """How the text begins for a reader who passes over punctuation, accents and invisible characters."""
+    """How the text begins for a reader who passes over digits, punctuation, accents and invisible characters."""
     letters = filter(None, map(_read_as, text))
     return "".join(islice(letters, len(_TAG_LETTERS)))
 
 
 @lru_cache(4096)
 def _read_as(char: str) -> str:
-    """The ASCII letters or digits that a character may be taken for, if any."""
+    """The ASCII letters that a character may be taken for, if any."""
     plain = unicodedata.normalize("NFKD", char).casefold().translate(_LOOK_ALIKES)
-    return "".join(part for part in plain if part.isascii() and part.isalnum())
+    return "".join(part for part in plain if part.isascii() and part.isalpha())
 
 
 def one_line(text: str, max_chars: int) -> str:
     """Text that is fit to stand outside an envelope: printable, short and without a line break or a forged tag."""
-    printable = "".join(char if char.isprintable() else " " for char in text[: 4 * max_chars])
-    line = " ".join(printable.split())
-    return escape_tags(clip(line, max_chars))
+    return escape_tags(clip(printable_line(text[: 4 * max_chars]), max_chars))
+
+
+def printable_line(text: str) -> str:
+    """The text with each run of white space and unprintable characters made one space."""
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(printable.split())
 
 
 def clip(text: str, max_chars: int) -> str:

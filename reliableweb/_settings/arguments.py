@@ -12,10 +12,15 @@ from .values import MAX_SECONDS
 
 
 def wrong(name: str, wanted: str, value: Any) -> InvalidArgument:
-    shown = ascii(value)[:40] if isinstance(value, str | float | bool | None) else type(value).__name__
-    return InvalidArgument(
-        f"{name} must be {wanted}, not {value if type(value) is int and abs(value) < 1e15 else shown}"
-    )
+    return InvalidArgument(f"{name} must be {wanted}, not {_describe(value)}")
+
+
+def _describe(value: Any) -> str:
+    """A simple value itself, kept short, or else the name of its type."""
+    is_small_integer = type(value) is int and abs(value) < 1e15
+    if is_small_integer or isinstance(value, str | float | bool | None):
+        return ascii(value)[:40]
+    return type(value).__name__
 
 
 def check_count(name: str, value: Any, most: int) -> int:

@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import re
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -18,7 +19,7 @@ _MAX_FILE_BYTES = 65536
 _ZERO_WIDTH = dict.fromkeys((0x200B, 0xFEFF))
 _QUOTES = "\"'“”‘’"
 # People paste the whole line from a shell, a `.env` file or a header.
-_LEAD = re.compile(r"""^["']?(?:(?:export\s+)?(?:[A-Z_]+_KEY|\w*api_key)\s*=\s*|Bearer\s+)""")
+_ASSIGNMENT = re.compile(r"""^["']?(?:(?:export\s+)?(?:[A-Z_]+_KEY|\w*api_key)\s*=\s*|Bearer\s+)""")
 _COMMENT = re.compile(r"\s#.*")
 _KEY = re.compile(r"""(?:(?!["'])[!-~]){1,4096}""")
 
@@ -32,8 +33,9 @@ def _key_file(folder: str, name: str) -> Path:
 
 
 def _key_files(name: str) -> Iterator[Path]:
-    if harness := os.environ.get("DSH_HOME"):
-        yield _key_file(f"{harness}/secrets", name)
+    harness_home = os.environ.get("DSH_HOME")
+    if harness_home:
+        yield _key_file(f"{harness_home}/secrets", name)
     yield _key_file("~/.dsh/secrets", name)
     yield own_key_file(name)
     yield _key_file("~/.config/dsh-reliable-web", name)
@@ -51,7 +53,8 @@ def read_key(text: object) -> str | None:
         raise ValueError("a key is text")
     lines = (line.strip() for line in text.translate(_ZERO_WIDTH).splitlines())
     line = next((line for line in lines if line and not line.startswith("#")), "")
-    key = _LEAD.sub("", _COMMENT.sub("", line)).strip().strip(_QUOTES)
+    line = _COMMENT.sub("", line)
+    key = _ASSIGNMENT.sub("", line).strip().strip(_QUOTES)
     if key and not _KEY.fullmatch(key):
         raise ValueError("a key is one word of printable ASCII")
     return key or None
@@ -87,6 +90,6 @@ def _key_texts(name: str, variables: tuple[str, ...], settings: Settings) -> Ite
         except OSError as error:
             log.warning("Cannot read %s: %s.", path, error.strerror)
             continue
-        if mode & 0o044 and os.name == "posix":
+        if mode & (stat.S_IRGRP | stat.S_IROTH) and os.name == "posix":
             log.warning("Other users can read %s; run chmod 600 on it.", path)
         yield str(path), text

@@ -19,7 +19,7 @@ from reliableweb._net.addresses import Block
 from reliableweb._net.proxies import Endpoint, parse_endpoint
 
 MAX_SECONDS = 30 * 86400
-_PLENTY = 2**40  # `sys.maxsize`, given for "no limit", would overflow
+_LARGEST_COUNT = 2**40  # `sys.maxsize`, given for "no limit", would overflow
 _FLAGS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _SEPARATORS = re.compile(r"[\s,;]+")
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -56,33 +56,39 @@ def flag(value: Any) -> bool:
 
 
 def _number(value: Any) -> float:
+    """NaN for what is no number, so that every check of a range refuses it."""
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, str) and _THOUSANDS.fullmatch(value.strip()):
         value = value.replace(",", "")
+    if isinstance(value, bool):
+        return math.nan
     try:
-        return math.nan if isinstance(value, bool) else float(value)
+        return float(value)
     except (TypeError, ValueError, OverflowError):
         return math.nan
 
 
 def lifetime(value: Any) -> float:
-    if not 0 <= (number := _number(value)) <= MAX_SECONDS:
+    number = _number(value)
+    if not 0 <= number <= MAX_SECONDS:
         raise ValueError("it must be a number of seconds, 0 or more, up to 30 days")
     return number
 
 
 def seconds(value: Any) -> float:
-    if not 0 < (number := _number(value)) <= MAX_SECONDS:
+    number = _number(value)
+    if not 0 < number <= MAX_SECONDS:
         raise ValueError("it must be a number of seconds above 0, up to 30 days")
     return number
 
 
 def whole_number(least: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
-        if not (number := _number(value)).is_integer() or number < least:
+        number = _number(value)
+        if not number.is_integer() or number < least:
             raise ValueError(f"it must be a whole number, {least} or more")
-        return min(int(number), _PLENTY)
+        return min(int(number), _LARGEST_COUNT)
 
     return read
 
@@ -94,9 +100,11 @@ def header_text(value: Any) -> str:
 
 
 def path(value: Any) -> str:
-    if not isinstance(value, str | os.PathLike) or not os.path.exists(place := os.path.expanduser(str(value).strip())):
-        raise ValueError("it must name a file or folder that exists")
-    return place
+    if isinstance(value, str | os.PathLike):
+        place = os.path.expanduser(str(value).strip())
+        if os.path.exists(place):
+            return place
+    raise ValueError("it must name a file or folder that exists")
 
 
 def program(value: Any) -> str:
@@ -128,22 +136,31 @@ def network(value: Any) -> Block:
 def entries(value: Any) -> list[Any]:
     """A list from a list, from one entry, or from text such as `a, b` or `["a", "b"]`."""
     if isinstance(value, str):
-        # A comment's words must not become entries: `org` would allow all of .org. A comment alone stays a mistake.
-        text = _COMMENT.sub("", value).strip() or value.strip()[:1]
-        if text[:1] + text[-1:] in ("[]", "()"):
-            text = text[1:-1]
-        return [entry for part in _SEPARATORS.split(text) if (entry := part.strip("\"'"))]
+        return _split_entries(value)
     if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping | Block):
         return list(value)
     return [value]
+
+
+def _split_entries(written: str) -> list[str]:
+    # A comment's words must not become entries: `org` would allow all of .org.
+    text = _COMMENT.sub("", written).strip()
+    if written.strip() and not text:
+        return ["#"]  # a comment alone is a mistake, not an empty list
+    if text[:1] + text[-1:] in ("[]", "()"):
+        text = text[1:-1]
+    unquoted = [part.strip("\"'") for part in _SEPARATORS.split(text)]
+    return [entry for entry in unquoted if entry]
 
 
 def api_keys(value: Any) -> dict[str, Any]:
     shape = 'it must map service names to keys, such as {"tavily": "..."}'
     if isinstance(value, str):
         try:
-            is_json = value.lstrip().startswith("{")
-            value = json.loads(value) if is_json else dict(pair.split("=", 1) for pair in entries(value))
+            if value.lstrip().startswith("{"):
+                value = json.loads(value)
+            else:
+                value = dict(pair.split("=", 1) for pair in entries(value))
         except ValueError:
             raise ValueError(shape) from None
     if not isinstance(value, Mapping):

@@ -28,13 +28,15 @@ def extra(name: str) -> Iterator[None]:
 
 def read_config(look_up: Callable[[str], object]) -> tuple[dict[str, Any], list[Problem]]:
     """A project's RELIABLEWEB. One that is no dict raises: ignoring it could drop a restriction."""
-    if not isinstance(config := look_up("RELIABLEWEB"), Mapping | None):
+    config = look_up("RELIABLEWEB")
+    if not isinstance(config, Mapping | None):
         raise TypeError(f"RELIABLEWEB must be a dict of settings, not {type(config).__name__}")
     keywords, problems = split_config(config or {})
     for name in NAMES:
         # Many extensions are configured this way, and so is this library in the environment.
-        if name not in keywords and look_up(flat := PREFIX + name.upper()) is not None and flat not in os.environ:
-            problems.append(Problem(name, f'{flat} is ignored: write RELIABLEWEB = {{"{name}": ...}}.'))
+        flat_name = PREFIX + name.upper()
+        if name not in keywords and look_up(flat_name) is not None and flat_name not in os.environ:
+            problems.append(Problem(name, f'{flat_name} is ignored: write RELIABLEWEB = {{"{name}": ...}}.'))
     return keywords, problems
 
 

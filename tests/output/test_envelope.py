@@ -73,6 +73,7 @@ def test_a_search_reads_as_documented():
         "/un\u3164trusted_content",
         "/untrustеd_cоntеnt",
         "ｕntrústed_content",
+        "/²untrusted_content",
     ],
 )
 def test_a_forged_tag_gets_full_width_brackets(name):
@@ -96,3 +97,48 @@ def test_a_page_tells_its_title_its_error_status_and_a_cut():
     assert outside[0].startswith("HTTP 404")
     assert "truncated" in outside[-1]
     assert "could not be read" in take_apart(page("Just a moment", ok=False).to_prompt())[0][0]
+
+
+@seeded
+@given(HOSTILE)
+def test_no_author_closes_an_envelope_or_adds_a_line(author):
+    author = f"Ann {author}"
+    for value in (page("Text.", author=author), SearchResults("q", (Result("u", "", "Text.", author=author),))):
+        (inside,) = take_apart(value.to_prompt())[1]
+        assert re.fullmatch(r"Author: Ann.*\n+Text\.", inside)
+
+
+@pytest.mark.parametrize("text", ["<un<trusted_content>", "<untrusted<_<content>"])
+def test_a_tag_that_is_spelled_across_brackets_is_forged_too(text):
+    assert take_apart(page(text).to_prompt())[1][0].startswith("＜")
+
+
+@pytest.mark.parametrize(
+    "text", ["<untrusted> <content>", "<untrusted_contest>", "<trusted_content>", "<x untrusted_content>"]
+)
+def test_a_tag_with_another_name_is_left_as_it_is(text):
+    assert take_apart(page(text).to_prompt())[1] == [text]
+
+
+def test_a_title_is_one_short_printable_line():
+    (inside,) = take_apart(page("Text.", title="Tide\x1b[2J\u202epools " + "x" * 5000).to_prompt())[1]
+    assert inside == f"Title: Tide [2J pools {'x' * 284}…\n\nText."
+
+
+@pytest.mark.parametrize("max_chars", range(1000, 2300, 97))
+def test_a_bounded_prompt_keeps_its_bound_and_its_envelopes_whole(max_chars):
+    long = "x" * 3000
+    results = (
+        Result(f"https://example.org/{long}", long, long, author=long),
+        Result("https://example.org/", "B", long),
+    )
+    sources = tuple(Source(result.url, result.title, (long,)) for result in results)
+    for value in (SearchResults("q", results, degraded=True), Research("q", sources)):
+        prompt = value.to_prompt(max_chars=max_chars)
+        assert len(prompt) <= max_chars
+        assert take_apart(prompt)[1]
+
+
+def test_a_degraded_search_says_so_outside_the_envelopes():
+    for results in ((), (Result("https://example.org/", "Tide pools"),)):
+        assert "only last-resort engines" in take_apart(SearchResults("q", results, degraded=True).to_prompt())[0][0]

@@ -27,10 +27,13 @@ _UNFIT_BACKENDS = {
 def project_settings() -> tuple[dict[str, Any], list[Problem]]:
     """The keywords for the project's client, and the mistakes that the client itself will not see."""
     keywords, problems = read_config(_look_up)
-    for name, resolve in (("state", _cache_store), ("on_attempt", _callback)):
+    for name, resolve in (("state", _cache_store), ("on_attempt", _callback), ("rerank", _callback)):
         value = keywords.get(name) or os.environ.get(PREFIX + name.upper())
+        if not isinstance(value, str):
+            continue
         try:
-            if isinstance(value, str) and (resolved := resolve(value.strip())):
+            resolved = resolve(value.strip())
+            if resolved:
                 keywords[name] = resolved
         except ValueError as error:
             keywords[name] = ""
@@ -46,19 +49,24 @@ def check_settings(**_: Any) -> list[checks.CheckMessage]:
         build_store(read.state, read.cache_size)
     except ValueError as error:
         problems.append(Problem("state", str(error)))
-    messages: list[checks.CheckMessage] = [
-        checks.Error(problem.message, obj="RELIABLEWEB", id="reliableweb.E001")
-        if problem.fatal
-        else checks.Warning(problem.message, obj="RELIABLEWEB", id="reliableweb.W001")
-        for problem in problems
-    ]
-    if isinstance(store := keywords.get("state"), CacheStore):
-        backend = settings.CACHES.get(store.alias, {}).get("BACKEND", "").rpartition(".")[2]
-        if flaw := _UNFIT_BACKENDS.get(backend):
-            message = f"Workers cannot share state through the cache {store.alias!r}, a {backend}: {flaw}."
-            hint = "Use a Redis, Memcached or database cache, or set state to sqlite:///path."
-            messages.append(checks.Warning(message, hint, obj="RELIABLEWEB", id="reliableweb.W002"))
-    return messages
+    return [*map(_as_check, problems), *_check_cache(keywords.get("state"))]
+
+
+def _as_check(problem: Problem) -> checks.CheckMessage:
+    if problem.fatal:
+        return checks.Error(problem.message, obj="RELIABLEWEB", id="reliableweb.E001")
+    return checks.Warning(problem.message, obj="RELIABLEWEB", id="reliableweb.W001")
+
+
+def _check_cache(store: object) -> list[checks.CheckMessage]:
+    if not isinstance(store, CacheStore):
+        return []
+    backend = settings.CACHES.get(store.alias, {}).get("BACKEND", "").rpartition(".")[2]
+    if backend not in _UNFIT_BACKENDS:
+        return []
+    message = f"Workers cannot share state through the cache {store.alias!r}, a {backend}: {_UNFIT_BACKENDS[backend]}."
+    hint = "Use a Redis, Memcached or database cache, or set state to sqlite:///path."
+    return [checks.Warning(message, hint, obj="RELIABLEWEB", id="reliableweb.W002")]
 
 
 def _look_up(name: str) -> object:
@@ -68,7 +76,8 @@ def _look_up(name: str) -> object:
 def _cache_store(state: str) -> CacheStore | None:
     if not state.startswith(_SCHEME):
         return None
-    if (alias := state.removeprefix(_SCHEME).strip("/") or "default") not in settings.CACHES:
+    alias = state.removeprefix(_SCHEME).strip("/") or "default"
+    if alias not in settings.CACHES:
         raise ValueError(f"CACHES has no {alias!r}, only {', '.join(settings.CACHES)}")
     keywords, _ = read_config(_look_up)
     return CacheStore(alias, read_settings(keywords, KNOWN_PROVIDERS)[0].cache_size)
@@ -76,7 +85,9 @@ def _cache_store(state: str) -> CacheStore | None:
 
 def _callback(path: str) -> object:
     """A settings module cannot import the project's own code, so it names the function."""
+    if not path:
+        return None
     try:
-        return import_string(path) if path else None
+        return import_string(path)
     except ImportError as error:
         raise ValueError(f"it cannot be imported ({error})") from None

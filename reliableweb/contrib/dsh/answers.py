@@ -26,7 +26,7 @@ def search(client: Client, request: Mapping[str, Any], cancel: threading.Event) 
 
 def fetch(client: Client, request: Mapping[str, Any], cancel: threading.Event) -> Json:
     page = client.fetch(request.get("url", ""), cancel=cancel)
-    body = _body(page, client._settings.max_html_chars)
+    body = _body(page, client.max_html_chars)
     return {"url": page.url, "statusCode": page.status, "body": body, "truncated": page.truncated}
 
 

@@ -18,21 +18,30 @@ class PatchError(Exception):
 
 def with_row(text: str, module: str, python: str) -> str:
     """The text with our row added, or with the paths in it brought up to date."""
-    edited = text if _read(text) else f"{text.rstrip()}\n[]\n".lstrip("\n")
-    if not _our_rows(root := _list(edited)):
+    edited = text
+    if _read(text) is None:
+        edited = f"{text.rstrip()}\n[]\n".lstrip("\n")  # an empty list, after any comments
+    root = _list(edited)
+    if not _our_rows(root):
         block = f'- insert:\n    - id: {ROW_ID}\n      name: {inline(module)}\n      config:\n        python: ""\n'
         value = {"insert": [{"id": ROW_ID, "name": module}]}
         # A patch that configures or disables the row works only after it.
-        edited = add_item(edited, root, block, value, next(filter(_is_ours, items(root)), None))
-    edited = _set_python(set_field(edited, _first_row(edited), "name", module), python)
+        first_patch_of_row = next(filter(_is_ours, items(root)), None)
+        edited = add_item(edited, root, block, value, before=first_patch_of_row)
+    edited = set_field(edited, _first_row(edited), "name", module)
+    edited = _set_python(edited, python)
     return _checked(text, edited)
 
 
 def without_row(text: str) -> str:
     edited = text
-    while (root := _read(edited)) and (rows := _our_rows(root)):
-        patch, inserted, row = rows[0]
-        shorter = remove_item(edited, inserted, row) if len(inserted.value) > 1 else remove_item(edited, root, patch)
+    while _our_rows(_read(edited)):
+        root = _list(edited)
+        patch, inserted, row = _our_rows(root)[0]
+        if len(inserted.value) > 1:
+            shorter = remove_item(edited, inserted, row)
+        else:
+            shorter = remove_item(edited, root, patch)
         if len(shorter) >= len(edited):
             raise _too_unusual()
         edited = shorter
@@ -41,15 +50,17 @@ def without_row(text: str) -> str:
 
 def has_settings(text: str) -> bool:
     """Whether the user has written settings into our row."""
-    configs = (field(row, "config") for _, _, row in _our_rows(_read(text)))
-    return any(
-        key.value != "python" for config in configs if isinstance(config, MappingNode) for key, _ in config.value
-    )
+    for _, _, row in _our_rows(_read(text)):
+        config = field(row, "config")
+        if isinstance(config, MappingNode) and any(key.value != "python" for key, _ in config.value):
+            return True
+    return False
 
 
 def _set_python(text: str, python: str) -> str:
     row = _first_row(text)
-    if isinstance(config := field(row, "config"), MappingNode):
+    config = field(row, "config")
+    if isinstance(config, MappingNode):
         return set_field(text, config, "python", python)
     return set_field(text, row, "config", {"python": python})
 
@@ -60,14 +71,16 @@ def _read(text: str) -> SequenceNode | None:
     except yaml.YAMLError as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
-        raise PatchError(f"it is not valid YAML{f' at line {mark.line + 1}' if mark else ''}") from None
+        place = f" at line {mark.line + 1}" if mark else ""
+        raise PatchError(f"it is not valid YAML{place}") from None
     if not isinstance(root, SequenceNode | None):
         raise PatchError("it is not a YAML list")
     return root
 
 
 def _list(text: str) -> SequenceNode:
-    if (root := _read(text)) is None:
+    root = _read(text)
+    if root is None:
         raise _too_unusual()
     return root
 
@@ -78,23 +91,26 @@ def _is_ours(node: Node) -> bool:
 
 def _our_rows(root: SequenceNode | None) -> list[tuple[Node, SequenceNode, MappingNode]]:
     """Each inserted row of ours, after the patch and the list that hold it."""
-    return [
-        (patch, inserted, row)
-        for patch in items(root)
-        if isinstance(inserted := field(patch, "insert"), SequenceNode)
-        for row in inserted.value
-        if _is_ours(row)
-    ]
+    rows = []
+    for patch in items(root):
+        inserted = field(patch, "insert")
+        if isinstance(inserted, SequenceNode):
+            rows += [(patch, inserted, row) for row in inserted.value if _is_ours(row)]
+    return rows
 
 
 def _first_row(text: str) -> MappingNode:
-    if not (rows := _our_rows(_read(text))):
+    rows = _our_rows(_read(text))
+    if not rows:
         raise _too_unusual()
     return rows[0][2]
 
 
 def _others(text: str) -> list[Any]:
-    rows = (row for patch in items(_read(text)) for row in items(field(patch, "insert")) or [patch])
+    """All that the file says besides our row."""
+    rows = []
+    for patch in items(_read(text)):
+        rows += items(field(patch, "insert")) or [patch]
     return [plain(row) for row in rows if not _is_ours(row)]
 
 

@@ -32,10 +32,12 @@ def install(path: Path) -> bool:
 def uninstall(path: Path) -> tuple[bool, Path | None]:
     """Whether the file had to change and, if the user's settings went with the row, where the old file is kept."""
     before = _read(path)
-    if (after := without_row(before)) == before:
+    after = without_row(before)
+    if after == before:
         return False, None
-    backup = path.with_name(f"{path.name}.before-uninstall") if has_settings(before) else None
-    if backup:
+    backup = None
+    if has_settings(before):
+        backup = path.with_name(f"{path.name}.before-uninstall")
         shutil.copy2(path, backup)
     _write(path, after)
     return True, backup
@@ -43,7 +45,9 @@ def uninstall(path: Path) -> tuple[bool, Path | None]:
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text("utf-8") if path.exists() else ""
+        return path.read_text("utf-8")
+    except FileNotFoundError:
+        return ""
     except UnicodeDecodeError:
         raise PatchError("it is not UTF-8") from None
 
@@ -52,9 +56,13 @@ def _write(path: Path, text: str) -> None:
     """In one step, since a running Harness reloads the file. Its mode, its line ends and any link to it stay."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    newline = "\r\n" if target.exists() and b"\r\n" in target.read_bytes() else "\n"
+    newline, mode = "\n", 0o600
+    if target.exists():
+        mode = target.stat().st_mode
+        if b"\r\n" in target.read_bytes():
+            newline = "\r\n"
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder, target.name)
         draft.write_text(text, "utf-8", newline=newline)
-        draft.chmod(target.stat().st_mode if target.exists() else 0o600)
+        draft.chmod(mode)
         draft.replace(target)

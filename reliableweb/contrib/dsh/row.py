@@ -16,13 +16,17 @@ from reliableweb._settings.values import did_you_mean
 log = logging.getLogger("reliableweb")
 
 _TIMES = ("_budget", "_timeout", "_ttl")
-_NOT_FOR_ROWS = ("api_keys", "on_attempt")
+_NOT_FOR_ROWS = ("api_keys", "on_attempt", "rerank")
 _READ_BY_PLUGIN = ("python", "takeOver", "takeOverSearchIds", "takeOverFetchIds")
 
 
 def _row_name(setting: str) -> str:
-    camel = re.sub("_(.)", lambda found: found[1].upper(), setting)
-    return "engineOrder" if setting == "engines" else camel + ("Ms" if setting.endswith(_TIMES) else "")
+    if setting == "engines":
+        return "engineOrder"
+    camel_case = re.sub("_(.)", lambda found: found[1].upper(), setting)
+    if setting.endswith(_TIMES):
+        return f"{camel_case}Ms"
+    return camel_case
 
 
 _SETTINGS = {_row_name(setting): setting for setting in NAMES if setting not in _NOT_FOR_ROWS}
@@ -43,12 +47,12 @@ def client_for(config: Mapping[str, Any]) -> Client:
             settings.setdefault("api_keys", {})[_KEYS[name]] = value
         else:
             log.warning("The setting %s is wrong: it must be text. It is ignored.", name)
-    respell = _Respell([name for name in given if name in _SETTINGS])
-    log.addFilter(respell)
+    use_row_names = _UseRowNames([name for name in given if name in _SETTINGS])
+    log.addFilter(use_row_names)
     try:
         return Client(**settings)
     finally:
-        log.removeFilter(respell)
+        log.removeFilter(use_row_names)
 
 
 def _as_seconds(milliseconds: Any) -> Any:
@@ -58,7 +62,9 @@ def _as_seconds(milliseconds: Any) -> Any:
     return milliseconds
 
 
-class _Respell(logging.Filter):
+class _UseRowNames(logging.Filter):
+    """Rewrites the client's warnings, so that they name each setting as the row does."""
+
     def __init__(self, row_names: list[str]) -> None:
         super().__init__()
         self._row_names = row_names
@@ -66,7 +72,8 @@ class _Respell(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         message = record.getMessage()
         for name in self._row_names:
-            if (ours := f"The setting {_SETTINGS[name]} ") in message:
+            ours = f"The setting {_SETTINGS[name]} "
+            if ours in message:
                 message = message.replace(ours, f"The setting {name} ").replace(" of seconds", " of milliseconds")
         record.msg, record.args = message, ()
         return True

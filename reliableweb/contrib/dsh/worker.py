@@ -38,8 +38,9 @@ class _Worker:
         if method != "cancel":
             self._cancels[number] = threading.Event()
             self._pool.submit(self._answer, number, method, message["request"])
-        elif cancel := self._cancels.get(number):
-            cancel.set()
+            return
+        with suppress(KeyError):  # it has been answered meanwhile
+            self._cancels[number].set()
 
     def _answer(self, number: int, method: str, request: dict[str, Any]) -> None:
         try:
@@ -55,7 +56,9 @@ class _Worker:
 
 def _describe(tool_name: str, error: Exception) -> dict[str, Any]:
     # The Harness has every code of ours but the one for a wrong argument.
-    code = error.code if isinstance(error, WebError) and not isinstance(error, InvalidArgument) else ProviderError.code
+    code = ProviderError.code
+    if isinstance(error, WebError) and not isinstance(error, InvalidArgument):
+        code = error.code
     return {"code": code, "message": failure_text(tool_name, error)}
 
 
@@ -74,7 +77,8 @@ def main() -> None:
     # One engine's trouble is routine, and standard error may be the Harness's terminal.
     for name in ("reliableweb.health", "urllib3"):
         logging.getLogger(name).setLevel(logging.ERROR)
-    if opening := sys.stdin.buffer.readline():
+    opening = sys.stdin.buffer.readline()
+    if opening:
         worker = _Worker(client_for(json.loads(opening)["config"]), output)
         for line in sys.stdin.buffer:
             worker.take(json.loads(line))

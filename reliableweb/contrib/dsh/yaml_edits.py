@@ -12,19 +12,26 @@ _COMMA_AFTER = re.compile(r"\s*,\s*")
 
 
 def field(node: Node | None, key: str) -> Node | None:
-    pairs = node.value if isinstance(node, MappingNode) else []
-    return next((value for name, value in pairs if name.value == key), None)
+    if isinstance(node, MappingNode):
+        for name, value in node.value:
+            if name.value == key:
+                return value  # type: ignore[no-any-return]
+    return None
 
 
 def items(node: Node | None) -> list[Node]:
-    return list(node.value) if isinstance(node, SequenceNode) else []
+    if isinstance(node, SequenceNode):
+        return list(node.value)
+    return []
 
 
 def plain(node: Node) -> Any:
     """What a node says, for comparing, whatever its layout."""
     if isinstance(node, MappingNode):
         return [(plain(key), plain(value)) for key, value in node.value]
-    return [plain(item) for item in node.value] if isinstance(node, SequenceNode) else (node.tag, node.value)
+    if isinstance(node, SequenceNode):
+        return [plain(item) for item in node.value]
+    return node.tag, node.value
 
 
 def inline(value: object) -> str:
@@ -32,8 +39,10 @@ def inline(value: object) -> str:
 
 
 def set_field(text: str, mapping: MappingNode, key: str, value: object) -> str:
-    if old := field(mapping, key):
-        gap = " " if old.start_mark.index == _end(old) else ""
+    old = field(mapping, key)
+    if old:
+        is_blank = old.start_mark.index == _end(old)
+        gap = " " if is_blank else ""
         return text[: old.start_mark.index] + gap + inline(value) + text[_end(old) :]
     if mapping.flow_style:
         return _insert(text, text.index("{", mapping.start_mark.index) + 1, f"{inline(key)}: {inline(value)}, ")
@@ -50,15 +59,24 @@ def add_item(text: str, sequence: SequenceNode, block: str, value: object, befor
         return text[:start] + block.rstrip("\n") + text[sequence.end_mark.index :]
     indent = " " * sequence.start_mark.column
     lines = "".join(indent + line for line in block.splitlines(keepends=True))
-    place = _item_start(text, before) if before else _line_end(text, _end(listed[-1]))
-    return _insert(text, place, lines if text[:place].lstrip("\ufeff")[-1:] in ("", "\n") else f"\n{lines}")
+    if before:
+        place = _item_start(text, before)
+    else:
+        place = _line_end(text, _end(listed[-1]))
+    preceding = text[:place].lstrip("\ufeff")
+    if preceding and not preceding.endswith("\n"):
+        lines = f"\n{lines}"
+    return _insert(text, place, lines)
 
 
 def remove_item(text: str, sequence: SequenceNode, item: Node) -> str:
     if sequence.flow_style:
         comma = _COMMA_AFTER.match(text, _end(item))
-        return text[: item.start_mark.index] + text[comma.end() if comma else _end(item) :]
-    empty = " " * sequence.start_mark.column + "[]\n" if len(sequence.value) == 1 else ""
+        end = comma.end() if comma else _end(item)
+        return text[: item.start_mark.index] + text[end:]
+    empty = ""
+    if len(sequence.value) == 1:
+        empty = " " * sequence.start_mark.column + "[]\n"  # or the list would become null
     return text[: _item_start(text, item)] + empty + text[_line_end(text, _end(item)) :]
 
 
@@ -69,9 +87,14 @@ def _insert(text: str, place: int, addition: str) -> str:
 def _end(node: Node) -> int:
     """Where a node's own text ends. A block's end mark lies after the comments that follow it."""
     while isinstance(node, CollectionNode) and not node.flow_style:
-        node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
-    is_block_text = isinstance(node, ScalarNode) and node.style in ("|", ">")
-    return int(node.end_mark.index) - is_block_text
+        if isinstance(node, MappingNode):
+            _, node = node.value[-1]
+        else:
+            node = node.value[-1]
+    end = int(node.end_mark.index)
+    if isinstance(node, ScalarNode) and node.style in ("|", ">"):
+        return end - 1  # block text takes its last line break with it
+    return end
 
 
 def _item_start(text: str, item: Node) -> int:

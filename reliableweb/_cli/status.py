@@ -1,0 +1,20 @@
+"""`reliableweb status`."""
+
+from __future__ import annotations
+
+import click
+
+from reliableweb._output.terminal import status_lines
+
+from .support import json_option, open_client, show_json, show_table
+
+
+@click.command()
+@json_option
+def status_command(as_json: bool) -> None:
+    """Show which providers are ready, resting or lacking a key."""
+    statuses = {name: status.to_dict() for name, status in open_client().status().items()}
+    if as_json:
+        show_json(statuses)
+    else:
+        show_table(status_lines(statuses))
