@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from urllib.parse import quote
@@ -24,25 +25,35 @@ def envelope(source: str, text: str) -> str:
 def escape_tags(text: str) -> str:
     """Give full-width brackets to whatever reads like an envelope's tag. The length stays the same."""
     first, *parts = text.split("<")
+    # A model may take a foreign letter for the ASCII one that it resembles, or pass over it.
+    forged = _find_forged_tags(parts, _read_as) | _find_forged_tags(parts, _read_as_ascii)
+    pieces = [first]
+    for index, part in enumerate(parts):
+        if index in forged:
+            pieces.append("＜" + part.replace(">", "＞", 1))
+        else:
+            pieces.append("<" + part)
+    return "".join(pieces)
+
+
+def _find_forged_tags(parts: list[str], read: Callable[[str], str]) -> set[int]:
+    """Which of the texts that follow a `<` begin with the tag's name, if only their letters are read."""
+    forged = set()
     name = ""
     # Going backwards reads each part once, however many brackets stand before a name, as in `<<</untrusted_content>`.
     for index in reversed(range(len(parts))):
-        part = parts[index]
-        inside, closing_bracket, _ = part.partition(">")
+        inside, closing_bracket, _ = parts[index].partition(">")
         if closing_bracket:
             name = ""
-        name = (_first_letters(inside) + name)[: len(_TAG_LETTERS)]
+        letters = filter(None, map(read, inside))
+        name = ("".join(islice(letters, len(_TAG_LETTERS))) + name)[: len(_TAG_LETTERS)]
         if name == _TAG_LETTERS:
-            parts[index] = "＜" + part.replace(">", "＞", 1)
-        else:
-            parts[index] = "<" + part
-    return first + "".join(parts)
+            forged.add(index)
+    return forged
 
 
-def _first_letters(text: str) -> str:
-    """How the text begins for a reader who passes over digits, punctuation, accents and invisible characters."""
-    letters = filter(None, map(_read_as, text))
-    return "".join(islice(letters, len(_TAG_LETTERS)))
+def _read_as_ascii(char: str) -> str:
+    return _read_as(char) if char.isascii() else ""
 
 
 @lru_cache(4096)

@@ -74,6 +74,7 @@ def test_a_search_reads_as_documented():
         "/untrustеd_cоntеnt",
         "ｕntrústed_content",
         "/²untrusted_content",
+        "/Ùuntrusted_content",
     ],
 )
 def test_a_forged_tag_gets_full_width_brackets(name):
