@@ -15,6 +15,7 @@ PREFIX = "RELIABLEWEB_"
 # A mistake in one of these fails the calls that it governs: the default would widen who is reached, or lift a cap.
 _FAIL_CLOSED = ("disabled_engines", "blocked_domains", "proxy", "limits")
 _CONVENTIONAL_VARIABLES = {"searxng_url": ("SEARXNG_URL", "SEARXNG_BASE_URL")}
+_HOLDERS_OF_SECRETS = ("api_keys", "searxng_url", "parallel_mcp_url")
 _MISTAKES_SHOWN = 3
 
 
@@ -44,14 +45,28 @@ def read_settings(keywords: Mapping[str, Any], known: KnownProviders) -> tuple[S
     for name in keywords:
         if name not in FIELDS:
             raise TypeError(f"Client got an unknown setting {name!r}{values.did_you_mean(name, NAMES)}")
-    given, problems = _from_environment()
-    given |= {name: value for name, value in keywords.items() if value is not None}
+    variables, problems = _read_own_variables()
+    keywords = {name: value for name, value in keywords.items() if value is not None}
+    if not _discovers_keys(keywords):
+        # A tenant's client gets none of the operator's secrets, however they are passed.
+        variables = {name: value for name, value in variables.items() if name not in _HOLDERS_OF_SECRETS}
+    given = variables | keywords
+    if _discovers_keys(given):
+        given = _read_conventional_variables() | given
     reader = _Reader(known)
     for name in NAMES:
         if name in given and not _is_blank(given[name]):
             reader.read(name, given[name])
     reader.check_searxng()
     return Settings(**reader.settings), problems + reader.problems
+
+
+def _discovers_keys(given: Mapping[str, Any]) -> bool:
+    value = given.get("discover_keys", "")
+    try:
+        return _is_blank(value) or values.flag(value)
+    except ValueError:
+        return False
 
 
 def _is_blank(value: object) -> bool:
@@ -141,12 +156,17 @@ class _Reader:
             self.problems.append(Problem("api_keys", f"The setting api_keys is wrong: {'; '.join(mistakes)}"))
 
 
-def _from_environment() -> tuple[dict[str, Any], list[Problem]]:
+def _read_conventional_variables() -> dict[str, Any]:
     given: dict[str, Any] = {}
     for name, variables in _CONVENTIONAL_VARIABLES.items():
         for variable in variables:
             if os.environ.get(variable):
                 given.setdefault(name, os.environ[variable])
+    return given
+
+
+def _read_own_variables() -> tuple[dict[str, Any], list[Problem]]:
+    given: dict[str, Any] = {}
     problems = []
     for variable in os.environ:
         if not variable.upper().startswith(PREFIX):
