@@ -29,6 +29,7 @@ def build_fetcher(runtime: Runtime) -> Fetcher:
     from reliableweb._fetch.direct import Visit
     from reliableweb._fetch.escalation import Escalation
     from reliableweb._fetch.fetcher import Fetcher
+    from reliableweb._fetch.hops import Hops
     from reliableweb._fetch.pages import Converter
     from reliableweb._fetch.robots import Robots
 
@@ -45,12 +46,12 @@ def build_fetcher(runtime: Runtime) -> Fetcher:
     def new_visit() -> Visit:
         return Visit(transport, settings, browser_agent(settings))
 
+    robots = Robots(new_visit, settings.user_agent or "reliableweb")
     return Fetcher(
-        settings,
-        new_visit,
+        Hops(settings, runtime.guard, new_visit, robots, converter),
         runtime.readers,
         Escalation(runtime.guard, transport.network, runtime.state, converter),
-        Robots(new_visit, settings.user_agent or "reliableweb") if settings.respect_robots else None,
+        robots,
         runtime.new_cache(Page, settings.fetch_cache_ttl, cache_scope),
         runtime.report,
     )

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import InvalidArgument, WebError
+from reliableweb._fetch.headers import read_headers, read_previous
+from reliableweb._fetch.options import LOCAL_ROUTES, FetchOptions
 from reliableweb._fetch.shape import Shape
 from reliableweb._models import Page
 from reliableweb._net.session import Caps, SafeSession
@@ -24,6 +27,8 @@ from .runtime import browser_agent
 if TYPE_CHECKING:
     import requests
 
+    from reliableweb._fetch.fetcher import Fetcher
+
 _GOVERNING_SETTINGS = ("blocked_domains", "proxy")
 
 
@@ -31,8 +36,11 @@ class FetchVerbs(BaseClient):
     @property
     def can_fetch(self) -> bool:
         """Whether the settings and keys leave any way to a page."""
-        has_route = "direct" in self._settings.readers or bool(self._providers.readers)
-        return has_route and not self._problem_with(_GOVERNING_SETTINGS)
+        if self._problem_with(_GOVERNING_SETTINGS):
+            return False
+        if any(route in LOCAL_ROUTES for route in self._settings.readers):
+            return True
+        return bool(self._providers.readers) and not self._problem_with(("limits",))
 
     def fetch(
         self,
@@ -42,10 +50,21 @@ class FetchVerbs(BaseClient):
         readers: str | Iterable[str] | None = None,
         budget: float | None = None,
         cancel: threading.Event | None = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        fresh: bool = False,
+        previous: Page | None = None,
+        public: bool = False,
     ) -> Page:
-        """Get a page as markdown. An error status is a `Page` whose `ok` is false. `readers` narrows the client's."""
+        """Get a page as markdown. An error status is a `Page` whose `ok` is false.
+
+        `readers` narrows the client's. `headers` go to the URL's own origin alone. `fresh` passes the cache.
+        `previous` asks the host whether that page has changed. `public` lets hosted readers see a URL that looks
+        like a secret.
+        """
         deadline = start_clock(budget, self._settings.fetch_budget, cancel)
-        return self._fetch(url, self._shape(main_content, include_links), self._routes(readers), deadline)
+        options = self._fetch_options(main_content, include_links, readers, headers, fresh, previous, public)
+        return self._fetch(url, options, deadline)
 
     def fetch_many(
         self,
@@ -57,12 +76,28 @@ class FetchVerbs(BaseClient):
         readers: str | Iterable[str] | None = None,
         budget: float | None = None,
         cancel: threading.Event | None = None,
+        headers: Mapping[str, str] | None = None,
+        fresh: bool = False,
+        previous: Mapping[str, Page] | None = None,
+        public: bool = False,
     ) -> Iterator[tuple[str, Page | WebError]]:
-        """Yield each URL with its page or error as it finishes, at most six at once to a host. `budget` is for each."""
-        shape, routes = self._shape(main_content, include_links), self._routes(readers)
+        """Yield each URL with its page or error as it finishes, at most six at once to a host.
+
+        `budget` is for each URL, and `headers` go to the origin of each. `previous` maps URLs to their earlier pages.
+        """
+        options = self._fetch_options(main_content, include_links, readers, headers, fresh, None, public)
+        options = replace(options, in_batch=True)
+        if previous is not None and not isinstance(previous, Mapping):
+            raise wrong("previous", "a dict of URLs and their pages", previous)
 
         def fetch_one(url: str, deadline: Deadline) -> Page:
-            return self._fetch(url, shape, routes, deadline, in_batch=True)
+            if previous is None or not isinstance(url, str):
+                return self._fetch(url, options, deadline)
+            earlier = previous.get(url)
+            # The results of an earlier batch can be given as they are, errors included.
+            if isinstance(earlier, WebError):
+                earlier = None
+            return self._fetch(url, replace(options, previous=read_previous(earlier)), deadline)
 
         seconds = start_clock(budget, self._settings.fetch_budget, cancel).seconds
         return start_batch(self._runtime.pool, "urls", urls, fetch_one, _host_of, concurrency, seconds, cancel)
@@ -75,37 +110,75 @@ class FetchVerbs(BaseClient):
         )
         return SafeSession(lambda: self._checked_runtime(_GOVERNING_SETTINGS).guarded, caps, browser_agent(settings))
 
+    def _fetch_for_model(
+        self,
+        url: str,
+        *,
+        main_content: bool = True,
+        include_links: bool | None = None,
+        budget: float | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Page:
+        """Like `fetch`, for a caller that needs no `Page.html`. A site that can send markdown is asked for that."""
+        deadline = start_clock(budget, self._settings.fetch_budget, cancel)
+        options = self._fetch_options(main_content, include_links)
+        return self._fetch(url, replace(options, prefer_markdown=main_content), deadline)
+
     def _fetch_for_research(self, url: str, deadline: Deadline) -> Page:
-        return self._fetch(url, Shape(True, False), self._routes(None), deadline.within(self._settings.fetch_budget))
+        options = replace(self._fetch_options(include_links=False), prefer_markdown=True)
+        return self._fetch(url, options, deadline.within(self._settings.fetch_budget))
 
     def _check_fetch_settings(self) -> None:
         self._checked_runtime(_GOVERNING_SETTINGS)
 
-    def _fetch(
-        self, url: str, shape: Shape, routes: tuple[str, ...], deadline: Deadline, *, in_batch: bool = False
-    ) -> Page:
+    def _fetcher(self) -> Fetcher:
+        return self._checked_runtime(_GOVERNING_SETTINGS).build_once(build_fetcher)
+
+    def _fetch(self, url: str, options: FetchOptions, deadline: Deadline) -> Page:
         if not isinstance(url, str):
             raise wrong("url", "text", url)
-        fetcher = self._checked_runtime(_GOVERNING_SETTINGS).build_once(build_fetcher)
-        return fetcher.fetch(parse_url(url), shape, routes, deadline, in_batch=in_batch)
+        return self._fetcher().fetch(parse_url(url), options, deadline)
 
-    def _shape(self, main_content: bool, include_links: bool | None) -> Shape:
-        links = self._settings.include_links if include_links is None else include_links
-        return Shape(check_flag("main_content", main_content), check_flag("include_links", links))
+    def _fetch_options(
+        self,
+        main_content: bool = True,
+        include_links: bool | None = None,
+        readers: str | Iterable[str] | None = None,
+        headers: Mapping[str, str] | None = None,
+        fresh: bool = False,
+        previous: Page | None = None,
+        public: bool = False,
+    ) -> FetchOptions:
+        if include_links is None:
+            include_links = self._settings.include_links
+        return FetchOptions(
+            shape=Shape(check_flag("main_content", main_content), check_flag("include_links", include_links)),
+            routes=self._routes(readers),
+            headers=read_headers(headers),
+            fresh=check_flag("fresh", fresh),
+            previous=read_previous(previous),
+            public=check_flag("public", public),
+        )
 
     def _routes(self, readers: str | Iterable[str] | None) -> tuple[str, ...]:
+        """The client's ways to a page, narrowed to `readers`."""
         own = tuple(name for name in self._settings.readers if name not in self._providers.lacking_keys)
-        try:
-            wanted = own if readers is None else [name_among(READER_NAMES)(name) for name in entries(readers)]
-        except ValueError as error:
-            raise InvalidArgument(f"readers: {error}") from None
-        if not (routes := tuple(name for name in own if name in wanted)):
+        routes = own
+        if readers is not None:
+            try:
+                wanted = [name_among(READER_NAMES)(name) for name in entries(readers)]
+            except ValueError as error:
+                raise InvalidArgument(f"readers: {error}") from None
+            routes = tuple(name for name in own if name in wanted)
+        if not routes:
             raise InvalidArgument(f"readers leaves no way to fetch; the client has: {', '.join(own) or 'none'}")
         return routes
 
 
 def _host_of(url: str) -> str:
+    if not isinstance(url, str):
+        return ""
     try:
-        return parse_url(url).host if isinstance(url, str) else ""
+        return parse_url(url).host
     except WebError:
         return ""

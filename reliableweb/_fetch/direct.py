@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from requests import PreparedRequest, Response
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar, get_cookie_header
 
 from reliableweb._core.deadline import Deadline
@@ -13,15 +15,18 @@ from reliableweb._errors import WebError
 from reliableweb._models import Kind
 from reliableweb._net.connection import Patience
 from reliableweb._net.stream import Limits
-from reliableweb._net.transport import Transport, prepare
+from reliableweb._net.transport import Transport, body_chunks, prepare
 from reliableweb._net.urls import Url, from_header
 from reliableweb._settings.settings import Settings
 
 from .body import Body
 
 _REDIRECTS = (301, 302, 303, 307, 308)
-# A redirect's body is read only if it is this short, for the sake of keeping the connection.
 _SHORT_BODY_BYTES = 4096
+_SHORT_BODY_SECONDS = 0.02
+ACCEPT_MARKDOWN = (
+    "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,application/pdf;q=0.8,text/plain;q=0.8,*/*;q=0.5"
+)
 _ACCEPT = "text/html,application/xhtml+xml,text/markdown;q=0.9,application/pdf;q=0.8,text/plain;q=0.8,*/*;q=0.5"
 
 
@@ -46,32 +51,89 @@ class Visit:
     """The hops of one fetch, which share their cookies and nothing else."""
 
     def __init__(self, transport: Transport, settings: Settings, user_agent: str) -> None:
-        self._transport, self._settings = transport, settings
+        self._transport = transport
+        self._settings = settings
         self._headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Language": "en, *;q=0.5"}
         self._cookies: RequestsCookieJar | None = None
         self._hops = 0
 
     def get(
-        self, url: Url, deadline: Deadline, patience: Patience | None = None, *, listed_as: Url | None = None
+        self,
+        url: Url,
+        deadline: Deadline,
+        headers: Mapping[str, str] | None = None,
+        *,
+        patience: Patience | None = None,
+        listed_as: Url | None = None,
+        raw_bytes: int | None = None,
     ) -> Download:
-        request = prepare("GET", url._replace(fragment=""), self._headers)
-        if self._cookies and (cookie := get_cookie_header(self._cookies, request)):
-            request.headers["Cookie"] = cookie
-        limits = Limits(deadline, self._settings.fetch_max_bytes)
+        """With `raw_bytes`, that much of a successful reply's body is read, whatever its type."""
+        request = prepare("GET", url._replace(fragment=""), {**self._headers, **(headers or {})})
+        self._add_cookies(request)
+        limits = Limits(deadline, raw_bytes or self._settings.fetch_max_bytes)
         self._hops += 1
         with self._transport.open(
             request, url, limits, redirected=self._hops > 1, patience=patience, listed_as=listed_as
         ) as response:
-            status, headers = response.status_code, response.headers
-            if "Set-Cookie" in headers:
-                self._cookies = self._cookies or RequestsCookieJar()
-                extract_cookies_to_jar(self._cookies, request, response.raw)
-            if status in _REDIRECTS and headers.get("Location"):
-                if (response.raw.length_remaining or 0) <= _SHORT_BODY_BYTES and "Content-Length" in headers:
-                    limits.deadline = deadline.within(0.02)
-                    with suppress(WebError):
-                        response.raw.drain_conn()
-                return Download(url, status, headers, from_header(response.raw.headers.getlist("Location")[0]))
-            body = Body(response.raw, url.host, limits, self._settings.fetch_max_pdf_bytes)
-            kind, truncated = body.read() if 200 <= status < 300 else body.read_what_comes()
-            return Download(url, status, headers, None, kind, body.data() if kind else b"", truncated)
+            self._keep_cookies(request, response)
+            status = response.status_code
+            if status in _REDIRECTS and response.headers.get("Location"):
+                _skip_short_body(response, limits)
+                location = from_header(response.raw.headers.getlist("Location")[0])
+                return Download(url, status, response.headers, location)
+            if raw_bytes:
+                return _read_raw(url, response, limits)
+            return self._read_page(url, response, limits)
+
+    def _add_cookies(self, request: PreparedRequest) -> None:
+        if not self._cookies:
+            return
+        # The jar adds nothing to a request that has the header already.
+        given = request.headers.pop("Cookie", "")
+        received = get_cookie_header(self._cookies, request) or ""
+        pairs = [pair.strip() for pair in f"{given!s};{received}".split(";") if pair.strip()]
+        # A cookie that the site has just set replaces the caller's of the same name.
+        by_name = {pair.partition("=")[0]: pair for pair in pairs}
+        if given:
+            request.headers["Cookie"] = "; ".join(by_name.values())
+        elif received:
+            request.headers["Cookie"] = received
+
+    def _keep_cookies(self, request: PreparedRequest, response: Response) -> None:
+        if "Set-Cookie" in response.headers:
+            self._cookies = self._cookies or RequestsCookieJar()
+            extract_cookies_to_jar(self._cookies, request, response.raw)
+
+    def _read_page(self, url: Url, response: Response, limits: Limits) -> Download:
+        status = response.status_code
+        body = Body(response.raw, url.host, limits, self._settings.fetch_max_pdf_bytes)
+        if 200 <= status < 300:
+            kind, truncated = body.read()
+        else:
+            kind, truncated = body.read_what_comes()
+        if kind is None:
+            return Download(url, status, response.headers, truncated=truncated)
+        return Download(url, status, response.headers, None, kind, body.data(), truncated)
+
+
+def _read_raw(url: Url, response: Response, limits: Limits) -> Download:
+    if not 200 <= response.status_code < 300:
+        _skip_short_body(response, limits)
+        return Download(url, response.status_code, response.headers)
+    buffer = io.BytesIO()
+    for chunk in body_chunks(response.raw, url.host):
+        buffer.write(chunk)
+        if buffer.tell() > limits.max_bytes:
+            break
+    truncated = buffer.tell() > limits.max_bytes
+    buffer.truncate(limits.max_bytes)
+    return Download(url, response.status_code, response.headers, body=buffer.getvalue(), truncated=truncated)
+
+
+def _skip_short_body(response: Response, limits: Limits) -> None:
+    """Read a body that nobody needs, if that is a cheap way to keep the connection."""
+    length = response.raw.length_remaining
+    if length is not None and length <= _SHORT_BODY_BYTES:
+        limits.deadline = limits.deadline.within(_SHORT_BODY_SECONDS)
+        with suppress(WebError):
+            response.raw.drain_conn()

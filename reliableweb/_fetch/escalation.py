@@ -37,9 +37,9 @@ class Escalation:
     state: SharedState
     converter: Converter
 
-    def reason_to_withhold(self, chain: Sequence[Url], deadline: Deadline) -> str | None:
+    def reason_to_withhold(self, chain: Sequence[Url], deadline: Deadline, *, public: bool) -> str | None:
         """A reader would follow the same redirects, so every hop must be fit for a stranger's eyes."""
-        if any(looks_like_credential(str(url)) for url in chain):
+        if any(looks_like_credential(str(url)) for url in chain[public:]):
             return "the URL looks like a credential"
         if chain[-1].fragment.startswith(("/", "!")):
             # Without its route an application shows its front page, which is not the page that was asked for.

@@ -33,6 +33,11 @@ class Robots:
         if not rules.can_fetch(url.origin + url.target, self._agent):
             raise BlockedURL(f"the robots.txt of {url.host} disallows this page (respect_robots)")
 
+    def sitemaps(self, url: Url, deadline: Deadline) -> list[str]:
+        """The sitemaps that the site's robots.txt names, as it writes them."""
+        rules = self._rules.get(url.origin) or self._load(url, deadline)
+        return list(rules.sitemaps)
+
     def _load(self, site: Url, deadline: Deadline) -> Protego:
         with import_lock:
             from protego import Protego

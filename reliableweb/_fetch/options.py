@@ -1,0 +1,55 @@
+"""What a caller asks of one fetch, as one value that goes from the verb to each hop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+
+from reliableweb._models import Page
+from reliableweb._net.urls import Url
+
+from .headers import Headers, holds_credentials
+from .shape import Shape
+
+# The routes on which no third party learns the URL.
+LOCAL_ROUTES = ("direct", "browser")
+
+
+@dataclass(frozen=True)
+class FetchOptions:
+    shape: Shape
+    # `direct`, and the readers that this call may use.
+    routes: tuple[str, ...]
+    headers: Headers = field(default=(), repr=False)
+    fresh: bool = False
+    previous: Page | None = None
+    public: bool = False
+
+    # The rest is for the library's own callers.
+    prefer_markdown: bool = False
+    # A batch waits for a host that asks for a rest. A single fetch turns to the readers.
+    in_batch: bool = False
+    # Obey robots.txt, whatever `respect_robots` says.
+    obey_robots: bool = False
+    use_cache: bool = True
+    # Called before a redirect's target is requested. It refuses the target by raising a WebError.
+    check_redirect: Callable[[Url], None] | None = None
+
+    @property
+    def has_credentials(self) -> bool:
+        return holds_credentials(self.headers)
+
+    def without_hosted_readers(self) -> FetchOptions:
+        return replace(self, routes=tuple(route for route in self.routes if route in LOCAL_ROUTES))
+
+    def cache_key(self, url: Url) -> Hashable:
+        """Equal for calls that may be given the same page."""
+        key: tuple[object, ...] = (url, self.shape, self.routes)
+        # Stores hold pages under the key above, so an option adds to it only when it is used.
+        if self.headers:
+            key += (self.headers,)
+        if self.prefer_markdown:
+            key += ("markdown",)
+        if self.obey_robots:
+            key += ("robots",)
+        return key
