@@ -1,0 +1,1 @@
+"""The `browser` reader: renders a page in the user's own Chromium, which has no network but ours."""
