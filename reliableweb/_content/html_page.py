@@ -13,6 +13,7 @@ from .html.tree import Refresh, Tree, parse, prompt_refresh
 from .html.visible import keep_visible
 from .main_content.pruning import drop_clutter
 from .markdown.writer import to_markdown
+from .metadata.anchors import read_anchors
 from .metadata.reading import Metadata, heading_title, read_metadata
 from .walls.detection import find_wall
 
@@ -77,8 +78,9 @@ def to_document(
     if main_content and not (is_large and count_elements(root) > _MOST_JUDGED_ELEMENTS):
         root, tree.content = drop_clutter(root, metadata, often)
         checkpoint()
+    anchors = read_anchors(root, often)
     markdown = to_markdown(root, metadata.base_url, include_links, often)
-    return replace(metadata.document, markdown=markdown, title=title, truncated=tree.truncated)
+    return replace(metadata.document, markdown=markdown, title=title, anchors=anchors, truncated=tree.truncated)
 
 
 def prepare(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:

@@ -60,3 +60,16 @@ def test_data_can_be_pickled_and_serialised_at_any_depth(depth):
     assert Document.from_dict(json.loads(written)) == document
     assert pickle.loads(pickle.dumps(document)) == copy.deepcopy(document)
     assert document.data[0] == {"half": "?", "price": None, "huge": None}
+
+
+def test_anchors_give_the_first_words_at_each_fragment():
+    html = """<section id="use"><span id="old-name"></span><h2>Basic  use</h2> <p>Call it.</p></section>
+    <p><a name="note"></a>A note.<a name="last"></a></p><dl><dt id="tides.at"><b>tides.at</b>(port)</dt></dl>
+    <p id="unseen" hidden>Secret</p>"""
+    assert dict(extract(html, main_content=False).anchors) == {
+        "use": "Basic use Call it.",
+        "old-name": "Basic use",
+        "note": "A note.",
+        "last": "tides.at(port)",
+        "tides.at": "tides.at(port)",
+    }
