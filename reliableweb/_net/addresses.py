@@ -29,7 +29,8 @@ METADATA = _blocks(
     "fd00:a9fe:a9fe::1/128",  # Akamai
     "fd00:42::42/128",  # Scaleway
 )
-FAKE_IP = _blocks("198.18.0.0/15")
+# What a VPN's fake-IP DNS answers for every name. The VPN then carries the connection to the real host.
+FAKE_IP = _blocks("198.18.0.0/15", "fdfe:dcba:9876::/64", "fc00::/18")
 _NOT_PUBLIC = (
     *PRIVATE,
     *FAKE_IP,
@@ -40,7 +41,7 @@ _NOT_PUBLIC = (
 )
 _GLOBAL_UNICAST = _blocks("0.0.0.0/0", "2000::/3")
 _CARRY_IPV4 = _blocks("::ffff:0:0/96", "64:ff9b::/96")
-_ISATAP_MARKS = (0x00005EFE, 0x02005EFE)
+_ISATAP_MARKS = (bytes.fromhex("00005efe"), bytes.fromhex("02005efe"))
 _IPV4_SPELLING = re.compile(r"(?:(?:0x[0-9a-f]{1,16}|[0-9]{1,24})\.){0,3}(?:0x[0-9a-f]{1,16}|[0-9]{1,24})", re.I)
 
 
@@ -49,9 +50,11 @@ def parse_address(text: str) -> Address | None:
     try:
         if ":" in text:
             return IPv6Address(text.removeprefix("[").removesuffix("]"))
-        return IPv4Address(socket.inet_aton(text)) if _IPV4_SPELLING.fullmatch(text) else None
+        if _IPV4_SPELLING.fullmatch(text):
+            return IPv4Address(socket.inet_aton(text))
     except (ValueError, OSError):
-        return None
+        pass
+    return None
 
 
 def is_in(address: Address, blocks: Iterable[Block]) -> bool:
@@ -60,17 +63,28 @@ def is_in(address: Address, blocks: Iterable[Block]) -> bool:
 
 def unwrap(address: Address) -> Address:
     """The IPv4 address that a mapped or NAT64 address leads to."""
-    return IPv4Address(int(address) & 0xFFFFFFFF) if is_in(address, _CARRY_IPV4) else address
+    if is_in(address, _CARRY_IPV4):
+        return _last_four_bytes(address)
+    return address
 
 
 def is_public_address(address: str | Address) -> bool:
     """Whether an IP address belongs to the open internet. Text that is no address is not public."""
-    parsed = parse_address(address.strip()) if isinstance(address, str) else address
+    parsed: object = address
+    if isinstance(address, str):
+        parsed = parse_address(address.strip())
     if not isinstance(parsed, IPv4Address | IPv6Address) or getattr(parsed, "scope_id", None):
         return False
-    parsed = unwrap(parsed)
-    if parsed.version == 6 and (int(parsed) >> 32) & 0xFFFFFFFF in _ISATAP_MARKS:
-        carried = IPv4Address(int(parsed) & 0xFFFFFFFF)
-        if is_in(carried, _NOT_PUBLIC):
-            return False
-    return is_in(parsed, _GLOBAL_UNICAST) and not is_in(parsed, _NOT_PUBLIC)
+    plain = unwrap(parsed)
+    if _is_isatap(plain) and is_in(_last_four_bytes(plain), _NOT_PUBLIC):
+        return False
+    return is_in(plain, _GLOBAL_UNICAST) and not is_in(plain, _NOT_PUBLIC)
+
+
+def _is_isatap(address: Address) -> bool:
+    """Whether it is an IPv6 address that a tunnel delivers to the IPv4 address at its end."""
+    return address.packed[8:12] in _ISATAP_MARKS
+
+
+def _last_four_bytes(address: Address) -> IPv4Address:
+    return IPv4Address(address.packed[-4:])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import ssl
 import time
 from collections.abc import Callable
@@ -18,15 +19,21 @@ from .addresses import Address
 from .guard import Guard
 from .head import Response
 from .network import Network, Unresolved
-from .proxies import Endpoint
+from .proxies import Endpoint, SocksProxy
 from .stream import Limits, Stream
-from .urls import Url, bracket
+from .tunnels import open_tunnel
+from .urls import Url
 
 # Routers forget an idle connection without a word, and a request on it then hangs.
 MAX_IDLE_SECONDS = 50.0
+_MAX_TUNNEL_TRIES = 4
 
 # How many seconds a host with these addresses gets to connect.
 Patience = Callable[[list[Address]], float]
+
+
+def has_bad_certificate(error: BaseException) -> bool:
+    return isinstance(error.__cause__, ssl.SSLCertVerificationError)
 
 
 @dataclass
@@ -47,21 +54,33 @@ class Exchange:
     @property
     def is_forwarded(self) -> bool:
         """Only a proxy that may resolve names gets plain HTTP untunnelled: it rewrites Host to match the URL."""
-        return self.proxy_resolves and self.url.scheme == "http"
+        return self.proxy_resolves and self.url.scheme == "http" and not isinstance(self.proxy, SocksProxy)
+
+    @property
+    def request_target(self) -> str:
+        if self.is_forwarded:
+            return self.url.origin + self.url.target
+        return self.url.target
 
     def screen(self) -> list[Address]:
-        if self.addresses is None and not self.proxy_resolves:
-            try:
-                found = self.network.resolve(self.url.host, self.url.port, self.limits.deadline)
-            except Unresolved as error:
-                if not self.proxy:
-                    raise
-                hint = "if only the proxy can resolve names, see trust_proxy"
-                raise Unresolved(f"{error}; {hint}", retryable=error.retryable) from error
+        """The host's addresses, once the guard has passed them all. There are none if the proxy resolves names."""
+        if self.proxy_resolves:
+            return []
+        if self.addresses is None:
+            found = self._resolve()
             if self.guard:
                 self.guard.check_answers(self.url.host, found)
             self.addresses = found
-        return self.addresses or []
+        return self.addresses
+
+    def _resolve(self) -> list[Address]:
+        try:
+            return self.network.resolve(self.url.host, self.url.port, self.limits.deadline)
+        except Unresolved as error:
+            if not self.proxy:
+                raise
+            hint = "if only the proxy can resolve names, see trust_proxy"
+            raise Unresolved(f"{error}; {hint}", retryable=error.retryable) from error
 
 
 # Neither requests nor urllib3 passes anything of ours down to the connection.
@@ -77,19 +96,25 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
     def is_connected(self) -> bool:
         return time.monotonic() - self.idle_since < MAX_IDLE_SECONDS and super().is_connected
 
-    def request(self, *args: Any, **kwargs: Any) -> None:
+    def request(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        exchange = current_exchange.get()
         if self.sock is None:
             self.connect()
-        self.sock.bind(current_exchange.get().limits)
-        super().request(*args, **kwargs)
+        self.sock.bind(exchange.limits)
+        # Not `url`: urllib3 has escaped characters in it that a browser sends as they are.
+        super().request(method, exchange.request_target, *args, **kwargs)
 
     def connect(self) -> None:
         exchange = current_exchange.get()
         exchange.reused = False
         addresses = exchange.screen()
-        host, deadline = exchange.url.host, exchange.limits.deadline
-        where = f"{host} through the proxy" if exchange.proxy else host
-        seconds = exchange.patience(addresses) if exchange.patience else float("inf")
+        deadline = exchange.limits.deadline
+        where = exchange.url.host
+        if exchange.proxy:
+            where += " through the proxy"
+        seconds = math.inf
+        if exchange.patience:
+            seconds = exchange.patience(addresses)
         try:
             self._open(exchange, addresses, deadline.within(seconds))
         except FetchTimeout:
@@ -112,7 +137,7 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
         else:
             # A proxy often lacks IPv6, and cannot be asked for several addresses at once.
             hosts = [str(address) for address in sorted(addresses, key=lambda address: address.version)]
-            self._tunnel_to_any(exchange, exchange.proxy, hosts[:4] or [exchange.url.host], limits)
+            self._tunnel_to_any(exchange, exchange.proxy, hosts[:_MAX_TUNNEL_TRIES] or [exchange.url.host], limits)
         if exchange.url.scheme == "https":
             exchange.network.secure(self.sock, exchange.url.host)
 
@@ -127,7 +152,7 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
             share = limits.deadline.within(limits.deadline.left() / (len(hosts) - tried + 1))
             try:
                 self._reach_proxy(exchange.network, proxy.url, Limits(share, limits.max_bytes))
-                self._ask_for_tunnel(f"{bracket(host)}:{exchange.url.port}", proxy, exchange.proxy_resolves)
+                open_tunnel(self.sock, proxy, host, exchange.url.port)
             except (OSError, FetchTimeout):
                 self.close()
                 if tried == len(hosts):
@@ -135,16 +160,6 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
             else:
                 self.sock.bind(limits)
                 return
-
-    def _ask_for_tunnel(self, place: str, proxy: Endpoint, by_name: bool) -> None:
-        login = f"Proxy-Authorization: {proxy.authorization}\r\n" if proxy.authorization else ""
-        self.sock.sendall(f"CONNECT {place} HTTP/1.1\r\nHost: {place}\r\n{login}\r\n".encode())
-        with Response(self.sock, method="CONNECT") as reply:
-            reply.begin()
-        if reply.status // 100 != 2:
-            forbidden = reply.status in (400, 403, 405, 501) and not by_name
-            hint = "; if it allows no CONNECT to an address or to this port, see trust_proxy" if forbidden else ""
-            raise OSError(f"it answered {reply.status}{hint}")
 
 
 class PinnedTlsConnection(PinnedConnection):

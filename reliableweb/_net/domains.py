@@ -25,16 +25,23 @@ class Site(NamedTuple):
 
     def covers(self, url: Url, *, surely: bool = False) -> bool:
         """Servers read some paths in different ways. One reading under the entry is enough, unless `surely`."""
-        if (url.host != self.host and not url.host.endswith(f".{self.host}")) or self.port not in (None, url.port):
+        if url.host != self.host and not url.host.endswith(f".{self.host}"):
+            return False
+        if self.port not in (None, url.port):
             return False
         if not self.path:
             return True
         readings = (_comparable(url.path), _read_leniently(url.path))
-        return (all if surely else any)(f"{path}/".startswith(f"{self.path}/") for path in readings)
+        is_under = [f"{path}/".startswith(f"{self.path}/") for path in readings]
+        if surely:
+            return all(is_under)
+        return any(is_under)
 
     def without_www(self) -> Site:
         bare = self.host.removeprefix("www.")
-        return self._replace(host=bare) if "." in bare else self
+        if "." not in bare:
+            return self
+        return self._replace(host=bare)
 
 
 def parse_site(entry: object) -> Site:
@@ -42,7 +49,8 @@ def parse_site(entry: object) -> Site:
     if not isinstance(entry, str):
         raise ValueError(f"a domain must be text, not {type(entry).__name__}")
     text = _LEAD.sub("", entry.strip()).removesuffix("/*")
-    if text.count(":") > 1 and "/" not in text and not text.startswith("["):
+    is_bare_ipv6 = text.count(":") > 1 and "/" not in text and not text.startswith("[")
+    if is_bare_ipv6:
         text = bracket(text)
     try:
         url = parse_url(f"https://{text}")
@@ -50,9 +58,12 @@ def parse_site(entry: object) -> Site:
         raise ValueError(f"an entry is no domain: {error}") from None
     if _RUN_TOGETHER.search(str(entry).strip().removeprefix("site: ")):
         raise ValueError(f"the entry for {url.host} holds more than one domain")
-    if "*" in url.path or (url.path != "/" and url.host.replace(".", "").isdigit() and url.path[1:].isdigit()):
+    is_address_range = url.host.replace(".", "").isdigit() and url.path[1:].isdigit()
+    if "*" in url.path or is_address_range:
         raise ValueError(f"the entry for {url.host} is a pattern or an address range, not a domain")
-    return Site(url.host, _comparable(url.path), None if url.port in DEFAULT_PORTS.values() else url.port)
+    if url.port in DEFAULT_PORTS.values():
+        return Site(url.host, _comparable(url.path))
+    return Site(url.host, _comparable(url.path), url.port)
 
 
 def any_covers(sites: Iterable[Site], url: Url, *, surely: bool = False) -> bool:

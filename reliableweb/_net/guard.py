@@ -36,8 +36,10 @@ class Guard:
             raise BlockedURL(f"{url.host} is refused by blocked_domains")
         if self.allowed_domains is not None and not any_covers(self.allowed_domains, url, surely=True):
             raise BlockedURL(f"{url.host} is not covered by allowed_domains")
-        # A proxy that resolves names for us would take `localhost` for itself.
-        address = _LOOPBACK if f".{url.host}".endswith(".localhost") else parse_address(url.host)
+        address = parse_address(url.host)
+        if url.host == "localhost" or url.host.endswith(".localhost"):
+            # A proxy that resolves names for us would take `localhost` for itself.
+            address = _LOOPBACK
         if address and not self.allows(address):
             raise BlockedURL(f"{url.host} is not a public address; allow_networks can open it")
 
@@ -50,13 +52,17 @@ class Guard:
                 raise BlockedURL(f"{host} resolves to an address that is not public; allow_networks can open it")
             if not self.fake_ip_dns:
                 raise BlockedURL(
-                    f"{host} resolves into 198.18.0.0/15, as it does under a VPN's fake-IP DNS; if so, set fake_ip_dns"
+                    f"{host} resolves into a range that a VPN's fake-IP DNS uses; if you run one, set fake_ip_dns"
                 )
 
     def is_public_host(self, host: str, addresses: Iterable[Address]) -> bool:
         """Whether strangers can reach the host, whatever this policy opens for ourselves."""
-        if address := parse_address(host):
-            return is_public_address(address)
+        literal = parse_address(host)
+        if literal:
+            return is_public_address(literal)
         if "." not in host or host.endswith(_INTRANET_SUFFIXES):
             return False
-        return all(is_public_address(a) or (self.fake_ip_dns and is_in(a, FAKE_IP)) for a in addresses)
+        return all(self._leads_outside(address) for address in addresses)
+
+    def _leads_outside(self, address: Address) -> bool:
+        return is_public_address(address) or (self.fake_ip_dns and is_in(address, FAKE_IP))

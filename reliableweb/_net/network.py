@@ -27,10 +27,12 @@ from reliableweb._errors import ProviderError
 from .addresses import Address, parse_address
 from .stream import Stream
 
-MAX_LOOKUPS = 64
+# Each look-up has a thread of its own. In a queue, a healthy name would wait for those that hang.
+MAX_LOOKUPS = 1024
 MAX_ADDRESSES = 16
 # RFC 8305: the head start that one address gets before the next is tried beside it.
 STAGGER_SECONDS = 0.25
+_FAMILIES = {4: socket.AF_INET, 6: socket.AF_INET6}
 _UNDER_WAY = {0, errno.EINPROGRESS, errno.EWOULDBLOCK}
 
 
@@ -45,30 +47,28 @@ class Network:
     def __init__(self, ca_bundle: str | None = None) -> None:
         self._ca_bundle = ca_bundle
         # `getaddrinfo` has no timeout, so it runs on threads that we can walk away from, one to a name.
-        self._resolvers = Pool("dns", MAX_LOOKUPS)
+        self._resolvers = Pool("dns")
         self._lookups: dict[tuple[str, int], Future[list[Address]]] = {}
         self._lock = threading.Lock()
 
     def resolve(self, host: str, port: int, deadline: Deadline) -> list[Address]:
-        if literal := parse_address(host):
+        literal = parse_address(host)
+        if literal:
             return [literal]
-        with self._lock:
-            lookup = self._lookups.get((host, port))
-            if lookup is None:
-                if len(self._lookups) >= 16 * MAX_LOOKUPS:
-                    raise Unresolved(f"cannot resolve {host}: too many look-ups are waiting for the resolver")
-                lookup = self._lookups[host, port] = self._resolvers.submit(self._look_up, host, port)
+        lookup = self._join_lookup(host, port)
         while not deadline.wait([lookup]):
             deadline.check()
-        if isinstance(error := lookup.exception(), OSError):
-            passing = error.errno != socket.EAI_NONAME
-            raise Unresolved(f"cannot resolve {host}: {error.strerror or error}", retryable=passing) from error
-        return lookup.result()
+        try:
+            return lookup.result()
+        except OSError as error:
+            may_pass = error.errno != socket.EAI_NONAME
+            raise Unresolved(f"cannot resolve {host}: {error.strerror or error}", retryable=may_pass) from error
 
     def connect(self, addresses: Sequence[Address], port: int, deadline: Deadline) -> socket.socket:
         """The first of the addresses to accept. Raises OSError when none does."""
         waiting = _alternate_families(addresses)[:MAX_ADDRESSES]
-        failure, next_start = OSError("no address"), 0.0
+        failure = OSError("no address")
+        next_start = 0.0
         with selectors.DefaultSelector() as selector, ExitStack() as losers:
             while waiting or selector.get_map():
                 pause = deadline.next_wait()
@@ -77,13 +77,14 @@ class Network:
                         sock = losers.enter_context(_start_connecting(waiting.pop(0), port))
                         selector.register(sock, selectors.EVENT_WRITE, sock)
                         next_start = time.monotonic() + STAGGER_SECONDS
-                    for key, _ in selector.select(min(pause, next_start - time.monotonic()) if waiting else pause):
+                    if waiting:
+                        pause = min(pause, next_start - time.monotonic())
+                    for key, _ in selector.select(pause):
                         selector.unregister(key.fileobj)
-                        if code := key.data.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-                            raise OSError(code, os.strerror(code))
-                        return socket.socket(fileno=key.data.detach())
+                        return _take_connected(key.data)
                 except OSError as error:
-                    failure, next_start = error, 0.0
+                    failure = error
+                    next_start = 0.0
         raise failure
 
     def secure(self, stream: Stream, host: str) -> None:
@@ -92,6 +93,15 @@ class Network:
 
     def close(self) -> None:
         self._resolvers.shutdown()
+
+    def _join_lookup(self, host: str, port: int) -> Future[list[Address]]:
+        """The look-up of this name that is under way, or a new one."""
+        with self._lock:
+            if (host, port) not in self._lookups:
+                if len(self._lookups) >= MAX_LOOKUPS:
+                    raise Unresolved(f"cannot resolve {host}: too many look-ups are waiting for the resolver")
+                self._lookups[host, port] = self._resolvers.submit(self._look_up, host, port)
+            return self._lookups[host, port]
 
     def _look_up(self, host: str, port: int) -> list[Address]:
         try:
@@ -102,13 +112,22 @@ class Network:
                 del self._lookups[host, port]
 
     def _tls_context(self) -> ssl.SSLContext:
-        named = (os.environ.get(name) for name in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"))
-        bundle = self._ca_bundle or next(filter(None, named), None) or certifi.where()
-        folder = None if self._ca_bundle else os.environ.get("SSL_CERT_DIR")
+        bundle = self._ca_bundle
+        folder = None
+        if not bundle:
+            bundle = _bundle_of_environment()
+            folder = os.environ.get("SSL_CERT_DIR")
         try:
             return _load_context(bundle, folder, os.stat(bundle).st_mtime_ns)
         except OSError as error:
             raise ProviderError(f"cannot load the CA bundle {bundle}: {error}", retryable=False) from error
+
+
+def _bundle_of_environment() -> str:
+    for variable in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        if os.environ.get(variable):
+            return os.environ[variable]
+    return certifi.where()
 
 
 @lru_cache(maxsize=8)
@@ -135,10 +154,19 @@ def _alternate_families(addresses: Sequence[Address]) -> list[Address]:
 
 
 def _start_connecting(address: Address, port: int) -> socket.socket:
-    sock = socket.socket(socket.AF_INET6 if address.version == 6 else socket.AF_INET)
+    sock = socket.socket(_FAMILIES[address.version])
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     sock.setblocking(False)
-    if (code := sock.connect_ex((str(address), port))) not in _UNDER_WAY:
+    code = sock.connect_ex((str(address), port))
+    if code not in _UNDER_WAY:
         sock.close()
         raise OSError(code, os.strerror(code))
     return sock
+
+
+def _take_connected(sock: socket.socket) -> socket.socket:
+    """Move a finished connection into a new object, which is not closed with the losers. Raises if it failed."""
+    code = sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+    if code:
+        raise OSError(code, os.strerror(code))
+    return socket.socket(fileno=sock.detach())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,8 +18,9 @@ from requests.adapters import BaseAdapter
 from reliableweb import _errors
 from reliableweb._core.deadline import Deadline
 
+from .codings import ACCEPT_ENCODING
 from .stream import BUFFER_BYTES, Limits
-from .transport import ACCEPT_ENCODING, UNASKED_CODINGS, Transport, body_chunks, too_large
+from .transport import Transport, body_chunks, too_large
 from .urls import follow, from_header, parse_url
 
 
@@ -50,6 +52,7 @@ _TWINS = {
     twin.code: twin
     for twin in (InvalidArgument, InvalidURL, BlockedURL, TooManyRedirects, FetchTimeout, TooLarge, ProviderError)
 }
+_REFUSED_OPTIONS = {"proxies": ": set proxy", "cert": "", "verify": ": set ca_bundle"}
 _CALLERS_MISTAKES = (
     requests.exceptions.InvalidURL,
     requests.exceptions.InvalidJSONError,
@@ -65,7 +68,9 @@ def _errors_of_both_kinds() -> Iterator[None]:
     except _errors.WebError as error:
         if isinstance(error, requests.RequestException) or error.code not in _TWINS:
             raise
-        twin = TlsError if isinstance(error.__cause__, ssl.SSLError) else _TWINS[error.code]
+        twin = _TWINS[error.code]
+        if isinstance(error.__cause__, ssl.SSLError):
+            twin = TlsError
         raise twin(str(error), retryable=error.retryable) from error
     except requests.TooManyRedirects as error:
         raise TooManyRedirects(f"{error} See fetch_max_redirects.") from None
@@ -108,10 +113,12 @@ class _BoundedBody(io.BufferedIOBase):
         return getattr(self._raw, name)
 
     def stream(self, amt: int | None = BUFFER_BYTES, decode_content: bool | None = None) -> Iterator[bytes]:
-        decode = self.decode_content if decode_content is None else decode_content
+        if decode_content is None:
+            decode_content = self.decode_content
+        size = min(amt or BUFFER_BYTES, BUFFER_BYTES)
         with _errors_of_both_kinds():
             try:
-                for chunk in body_chunks(self._raw, self._host, min(amt or BUFFER_BYTES, BUFFER_BYTES), decode=decode):
+                for chunk in body_chunks(self._raw, self._host, size, decode=decode_content):
                     self._handed_out += len(chunk)
                     if self._handed_out > self._max_bytes:
                         raise too_large(self._max_bytes, self._setting)
@@ -123,13 +130,20 @@ class _BoundedBody(io.BufferedIOBase):
     read_chunked = stream
 
     def read1(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
-        return b"" if amt == 0 else next(self.stream(None if amt == -1 else amt, decode_content), b"")
+        if amt == 0:
+            return b""
+        if amt == -1:
+            amt = None
+        return next(self.stream(amt, decode_content), b"")
 
     def read(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
         if amt is None or amt < 0:
             return b"".join(self.stream(decode_content=decode_content))
         data = bytearray()
-        while more := self.read1(amt - len(data), decode_content):
+        while len(data) < amt:
+            more = self.read1(amt - len(data), decode_content)
+            if not more:
+                break
             data += more
         return bytes(data)
 
@@ -188,11 +202,12 @@ class SafeSession(requests.Session):
 
     def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
         with _errors_of_both_kinds():
-            url = request.url.decode(errors="replace") if isinstance(request.url, bytes) else str(request.url or "")
-            request.url = str(parse_url(url))
+            if isinstance(request.url, bytes):
+                request.url = request.url.decode(errors="replace")
+            request.url = str(parse_url(str(request.url or "")))
             prepared = super().prepare_request(request)
-        # Headers copied from a browser ask for codings that we would refuse.
-        if any(coding in str(prepared.headers.get("Accept-Encoding")) for coding in UNASKED_CODINGS):
+        # Headers copied from a browser ask for codings that are read only if the right libraries are installed.
+        if any(coding in str(prepared.headers.get("Accept-Encoding")) for coding in ("br", "zstd", "compress")):
             prepared.headers["Accept-Encoding"] = ACCEPT_ENCODING
         return prepared
 
@@ -208,11 +223,14 @@ class SafeSession(requests.Session):
         return super().resolve_redirects(resp, *args, **kwargs)
 
     def send(self, request: requests.PreparedRequest, **kwargs: Any) -> requests.Response:
-        for option, setting in (("proxies", "proxy"), ("cert", None), ("verify", "ca_bundle")):
-            if (value := kwargs.get(option)) and value is not True:
-                raise InvalidArgument(f"a safe session takes no {option}" + (f": set {setting}" if setting else ""))
-        outer = _current_call.get()
-        token = _current_call.set(outer or _Call(Deadline(min(self._budget, _total(kwargs.get("timeout"))))))
+        for option, advice in _REFUSED_OPTIONS.items():
+            if kwargs.get(option) and kwargs[option] is not True:
+                raise InvalidArgument(f"a safe session takes no {option}{advice}")
+        # requests follows a redirect by calling `send` again, and all hops share the first one's deadline.
+        call = _current_call.get()
+        if call is None:
+            call = _Call(Deadline(min(self._budget, _total_seconds(kwargs.get("timeout")))))
+        token = _current_call.set(call)
         try:
             with _errors_of_both_kinds():
                 return super().send(request, **kwargs)
@@ -226,11 +244,18 @@ class SafeSession(requests.Session):
             return
 
 
-def _total(timeout: Any) -> float:
+def _total_seconds(timeout: Any) -> float:
+    """Any form of requests' `timeout` as one limit for the whole call."""
     if isinstance(timeout, urllib3.Timeout):
         timeout = timeout.total or (timeout.connect_timeout, timeout.read_timeout)
-    parts = timeout if isinstance(timeout, tuple) else (timeout,)
-    unlimited = (None, urllib3.Timeout.DEFAULT_TIMEOUT)
-    if not all(part in unlimited or (isinstance(part, int | float) and part > 0) for part in parts):
-        raise InvalidArgument("timeout must be a number of seconds above 0, or a pair of them")
-    return sum(float("inf") if part in unlimited else part for part in parts)
+    if not isinstance(timeout, tuple):
+        timeout = (timeout,)
+    total = 0.0
+    for part in timeout:
+        if part in (None, urllib3.Timeout.DEFAULT_TIMEOUT):
+            total = math.inf
+        elif isinstance(part, int | float) and part > 0:
+            total += part
+        else:
+            raise InvalidArgument("timeout must be a number of seconds above 0, or a pair of them")
+    return total

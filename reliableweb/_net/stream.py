@@ -58,10 +58,10 @@ class Stream:
             self._sock = SSLTransport(self._below, context, host)  # type: ignore[arg-type]
         else:
             self._sock = context.wrap_socket(self._sock, server_hostname=host, do_handshake_on_connect=False)
-            self._patiently(self._sock.do_handshake)
+            self._until_deadline(self._sock.do_handshake)
 
     def recv_into(self, buffer: Any) -> int:
-        size: int = self._patiently(self._sock.recv_into, buffer)
+        size: int = self._until_deadline(self._sock.recv_into, buffer)
         if self._is_counted:
             self.limits.count(size)
         return size
@@ -73,7 +73,8 @@ class Stream:
     def sendall(self, data: bytes) -> None:
         rest = memoryview(data).cast("B")
         while rest:
-            rest = rest[self._patiently(self._sock.send, rest[:BUFFER_BYTES]) :]
+            sent = self._until_deadline(self._sock.send, rest[:BUFFER_BYTES])
+            rest = rest[sent:]
 
     def makefile(self, mode: str) -> io.BufferedReader:
         self._users += 1
@@ -96,7 +97,7 @@ class Stream:
         if not self._users:
             self._sock.close()
 
-    def _patiently(self, operation: Callable[..., T], *args: Any) -> T:
+    def _until_deadline(self, operation: Callable[..., T], *args: Any) -> T:
         while True:
             self._sock.settimeout(self.limits.deadline.next_wait())
             try:

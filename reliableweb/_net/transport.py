@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import http.client
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -12,10 +11,10 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
-from urllib3.response import GzipDecoderState
 
 from reliableweb._errors import ProviderError, TooLarge
 
+from .codings import ACCEPT_ENCODING, can_decode, is_unfinished
 from .connection import Exchange, Patience, PinnedPool, PinnedTlsPool, current_exchange
 from .guard import Guard
 from .network import Network
@@ -23,9 +22,9 @@ from .proxies import Proxies
 from .stream import BUFFER_BYTES, Limits
 from .urls import Url
 
-# Brotli is left out because releases before 1.2 cannot bound their output.
-ACCEPT_ENCODING = "gzip, deflate"
-UNASKED_CODINGS = {"br", "zstd", "compress"}
+# Connections kept for each host. A service gets more calls at once than a fetched host does.
+_KEPT_FOR_A_SITE = 8
+_KEPT_FOR_A_SERVICE = 32
 _BROKEN = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPException)
 
 
@@ -33,7 +32,10 @@ class Transport(HTTPAdapter):
     """Without a guard it reaches the operator's own endpoints. Each policy has its own, and so its own pool."""
 
     def __init__(self, network: Network, proxies: Proxies, guard: Guard | None, *, trust_proxy: bool) -> None:
-        super().__init__(pool_connections=64, pool_maxsize=8 if guard else 32)
+        kept = _KEPT_FOR_A_SERVICE
+        if guard:
+            kept = _KEPT_FOR_A_SITE
+        super().__init__(pool_connections=64, pool_maxsize=kept)
         self.poolmanager.pool_classes_by_scheme = {"http": PinnedPool, "https": PinnedTlsPool}
         self.network = network
         self._proxies = proxies
@@ -57,7 +59,7 @@ class Transport(HTTPAdapter):
         The domain lists judge the path of `listed_as`, for a request that is made on behalf of another page.
         """
         if self._guard:
-            self._guard.check_url(url._replace(path=listed_as.path) if listed_as else url)
+            self._guard.check_url(url._replace(path=(listed_as or url).path))
         limits.deadline.check()
         proxy = self._proxies.pick(url)
         proxy_resolves = proxy is not None and self._trust_proxy
@@ -93,8 +95,8 @@ class Transport(HTTPAdapter):
         """The connection always verifies, with a context that is loaded once."""
 
     def request_url(self, *_: Any, **__: Any) -> str:
-        exchange = current_exchange.get()
-        return exchange.url.origin + exchange.url.target if exchange.is_forwarded else exchange.url.target
+        """The connection writes the real target."""
+        return "/"
 
     def build_response(self, req: requests.PreparedRequest, resp: Any) -> requests.Response:
         if "Set-Cookie" in resp.headers:
@@ -110,7 +112,8 @@ class Transport(HTTPAdapter):
     def close(self) -> None:
         pools = self.poolmanager.pools
         for key in pools.keys():  # noqa: SIM118 (the container cannot be iterated)
-            if pool := pools.pop(key, None):
+            pool = pools.pop(key, None)
+            if pool:
                 pool.close()
         self.network.close()
 
@@ -127,29 +130,17 @@ def prepare(method: str, url: Url, headers: Mapping[str, str], body: bytes | Non
 
 def body_chunks(raw: Any, host: str, size: int = BUFFER_BYTES, *, decode: bool = True) -> Iterator[bytes]:
     """The body of a urllib3 response as it arrives. One that breaks off raises."""
-    codings = raw.headers.get("Content-Encoding", "").lower().replace("identity", "").replace(",", " ").split()
-    # Layers multiply: two can keep the decoder busy for minutes between one read and the next.
-    if decode and (len(codings) > 1 or UNASKED_CODINGS.intersection(codings)):
+    if decode and not can_decode(raw.headers.get("Content-Encoding", "")):
         raise ProviderError(f"{host} compressed its reply in a way that was not asked for", retryable=False)
     with _breaks_translated(host):
-        while chunk := raw.read1(size, decode_content=decode):
+        while True:
+            chunk = raw.read1(size, decode_content=decode)
+            if not chunk:
+                break
             yield chunk
-    # Where closing the connection ends the body, only the compressed stream shows a cut, and urllib3 does not look.
-    if decode and raw.tell() and _is_unfinished(raw._decoder):
+    # If closing the connection ends the body, only the compressed stream shows a cut, and urllib3 does not look.
+    if decode and raw.tell() and is_unfinished(raw._decoder):
         raise ProviderError(f"the reply of {host} broke off: its compressed body is incomplete")
-
-
-def _is_unfinished(decoder: Any) -> bool:
-    inflater, state = getattr(decoder, "_obj", None), getattr(decoder, "_state", None)
-    if inflater is None or inflater.eof or state == GzipDecoderState.SWALLOW_DATA:
-        return False
-    if state == GzipDecoderState.OTHER_MEMBERS:
-        # Servers append a stray byte to a whole stream. It takes a second one for zlib to see that it starts no other.
-        try:
-            inflater.decompress(b"\0")
-        except zlib.error:
-            return False
-    return True
 
 
 def too_large(max_bytes: int, setting: str) -> TooLarge:
@@ -162,8 +153,13 @@ def _breaks_translated(host: str) -> Iterator[None]:
         yield
     except _BROKEN as error:
         # Outer messages repeat the URL, and inner ones can repeat whatever the server sent.
-        cause: BaseException = error
-        while (inner := cause.__cause__ or cause.__context__) and isinstance(inner, _BROKEN):
-            cause = inner
+        cause = _root_cause(error)
         reason = getattr(cause, "strerror", None) or type(cause).__name__
         raise ProviderError(f"the reply of {host} broke off or is malformed: {reason}") from error
+
+
+def _root_cause(error: BaseException) -> BaseException:
+    inner = error.__cause__ or error.__context__
+    if isinstance(inner, _BROKEN):
+        return _root_cause(inner)
+    return error

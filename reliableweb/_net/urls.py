@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import unquote
 
+import ada_url
 import idna
 
 from reliableweb._errors import BlockedURL, InvalidURL
@@ -22,11 +23,13 @@ _WRAPPERS = ("<>", '""', "''", "“”", "``")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 # In `example.org:8080/x` the colon starts a port.
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?![0-9]+(?:[/?#]|$))", re.I | re.A)
-_PARTS = re.compile(r"([^/?#]*)([^?#]*)(\?[^#]*)?(?:#(.*))?", re.S)
+_AUTHORITY_AND_REST = re.compile(r"([^/?#]*)(.*)", re.S)
+# Such as `//a.test\@b.test`, which is a.test to a browser and b.test to `urlsplit`.
+_TWO_HOSTS = re.compile(r"[^/?#]*//[^/?#\\]*\\[^/?#]*@")
+_ANY_ORIGIN = "http://host"
 _AUTHORITY = re.compile(r"(\[[0-9a-fA-F:.]+\]|[^:\[\]]+)(?::([0-9]{0,5}))?")
 _NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_END = re.compile(r"(?:^|\.)(?:[0-9]+|0x[0-9a-f]*)$")
-_NEEDS_ESCAPE = re.compile(r"[^A-Za-z0-9\-._~!$&'()*+,;=:@/?%]+|%(?![0-9A-Fa-f]{2})")
 _NOT_ASCII = re.compile(r"[\x80-\xff]")
 
 
@@ -42,8 +45,9 @@ class Url(NamedTuple):
 
     @property
     def authority(self) -> str:
-        host = bracket(self.host)
-        return host if self.port == DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
+        if self.port == DEFAULT_PORTS[self.scheme]:
+            return bracket(self.host)
+        return f"{bracket(self.host)}:{self.port}"
 
     @property
     def origin(self) -> str:
@@ -51,14 +55,22 @@ class Url(NamedTuple):
 
     @property
     def target(self) -> str:
-        return f"{self.path}?{self.query}" if self.query else self.path
+        """The path with the query, as a request names them."""
+        if self.query:
+            return f"{self.path}?{self.query}"
+        return self.path
 
     def __str__(self) -> str:
-        return f"{self.origin}{self.target}{'#' if self.fragment else ''}{self.fragment}"
+        if self.fragment:
+            return f"{self.origin}{self.target}#{self.fragment}"
+        return self.origin + self.target
 
 
 def bracket(host: str) -> str:
-    return f"[{host}]" if ":" in host else host
+    """A host as a URL writes it: an IPv6 address goes in brackets."""
+    if ":" in host:
+        return f"[{host}]"
+    return host
 
 
 def parse_url(text: str, max_chars: int = MAX_URL_CHARS) -> Url:
@@ -73,26 +85,34 @@ def parse_url(text: str, max_chars: int = MAX_URL_CHARS) -> Url:
     if _CONTROL.search(text):
         raise InvalidURL("the URL holds a line break or another control character")
     scheme, rest = _split_scheme(text)
-    parts = _PARTS.fullmatch(rest)
+    parts = _AUTHORITY_AND_REST.fullmatch(rest)
     assert parts
-    authority, path, query, fragment = parts.groups("")
+    authority, rest = parts.groups()
     host, port = _split_authority(authority)
-    if not scheme and port is None and host != "localhost" and not any(mark in authority for mark in ".:。"):
-        raise InvalidURL("that is no URL: write it like https://example.org/page")
-    scheme = scheme or ("http" if port == 80 else "https")
-    path = _remove_dot_segments(_escape(path)) or "/"
-    return Url(scheme, host, port or DEFAULT_PORTS[scheme], path, _escape(query[1:]), _escape(fragment))
+    scheme = scheme or _guess_scheme(authority, host, port)
+    return Url(scheme, host, port or DEFAULT_PORTS[scheme], *_split_path_query_fragment(rest))
 
 
 def follow(base: Url, reference: str) -> Url:
-    """Where a redirect leads. Like a browser, keep the fragment unless the redirect brings its own."""
+    """Where a redirect leads in a browser. The fragment is kept unless the redirect brings its own."""
     try:
-        joined = urljoin(str(base._replace(fragment="")), reference.strip())
-        url = parse_url(joined)
-    except (ValueError, InvalidURL) as error:
-        reason = error if isinstance(error, InvalidURL) else "it is malformed"
-        raise InvalidURL(f"{base.host} redirects to a URL that cannot be fetched: {reason}") from None
-    return url if url.fragment else url._replace(fragment=base.fragment)
+        url = parse_url(_join(base, reference))
+    except InvalidURL as error:
+        raise InvalidURL(f"{base.host} redirects to a URL that cannot be fetched: {error}") from None
+    if url.fragment:
+        return url
+    return url._replace(fragment=base.fragment)
+
+
+def _join(base: Url, reference: str) -> str:
+    if len(reference) > MAX_URL_CHARS:
+        raise InvalidURL(f"the URL is longer than {MAX_URL_CHARS:,} characters")
+    if _TWO_HOSTS.match(reference):
+        raise InvalidURL("the URL's host holds a backslash, which parsers read in different ways")
+    try:
+        return ada_url.join_url(base.origin + base.target, reference)
+    except ValueError:
+        raise InvalidURL("it is malformed") from None
 
 
 def from_header(value: str) -> str:
@@ -108,18 +128,32 @@ def parse_host(text: str) -> str:
         # Encoding takes quadratic time, and a longer name is refused below.
         if not host.isascii() and len(host) <= _MAX_HOST_CHARS:
             labels = idna.uts46_remap(host, std3_rules=False).split(".")
-            # Not `idna.encode`, which forbids the underscores and symbols that real hosts have.
-            host = ".".join(
-                label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
-            )
+            host = ".".join(_to_ascii(label) for label in labels)
     except UnicodeError:
         raise InvalidURL(f"{text[:80]!a} is no valid international host name") from None
     host = host.lower().removesuffix(".")
-    if "%" not in host and (address := parse_address(host)):
+    address = parse_address(host)
+    if address and "%" not in host:  # after a "%" comes an IPv6 zone, which names one of our own interfaces
         return str(address)
     if len(host) > _MAX_HOST_CHARS or not _NAME.fullmatch(host) or _NUMERIC_END.search(host):
         raise InvalidURL(f"{text[:80]!a} is no valid host name or address")
     return host
+
+
+def _to_ascii(label: str) -> str:
+    # Not `idna.encode`, which forbids the underscores and symbols that real hosts have.
+    if label.isascii():
+        return label
+    return "xn--" + label.encode("punycode").decode()
+
+
+def _guess_scheme(authority: str, host: str, port: int | None) -> str:
+    is_one_word = not any(mark in authority for mark in ".:。")
+    if is_one_word and host != "localhost":
+        raise InvalidURL("that is no URL: write it like https://example.org/page")
+    if port == DEFAULT_PORTS["http"]:
+        return "http"
+    return "https"
 
 
 def _split_scheme(text: str) -> tuple[str, str]:
@@ -128,8 +162,10 @@ def _split_scheme(text: str) -> tuple[str, str]:
         return "", text.removeprefix("//")
     scheme, rest = found[1].lower(), text[found.end() :]
     if scheme not in DEFAULT_PORTS:
-        named = f", not {scheme[:20]}" if rest.startswith("/") else ""
-        raise InvalidURL(f"only http and https URLs can be fetched{named}")
+        if rest.startswith("/"):
+            raise InvalidURL(f"only http and https URLs can be fetched, not {scheme[:20]}")
+        # What stands before the colon may be a user's name.
+        raise InvalidURL("only http and https URLs can be fetched")
     if not rest.startswith("//"):
         raise InvalidURL(f"the URL needs two slashes after {scheme}:")
     return scheme, rest[2:]
@@ -143,24 +179,17 @@ def _split_authority(authority: str) -> tuple[str, int | None]:
     found = _AUTHORITY.fullmatch(authority)
     if not found:
         raise InvalidURL("the URL has no valid host and port")
-    port = int(found[2]) if found[2] else None
-    if port is not None and not 0 < port < 65536:
+    if not found[2]:
+        return parse_host(found[1]), None
+    port = int(found[2])
+    if not 0 < port < 65536:
         raise InvalidURL(f"the URL's port, {port}, is out of range")
     return parse_host(found[1]), port
 
 
-def _escape(text: str) -> str:
-    return _NEEDS_ESCAPE.sub(lambda run: quote(run[0], safe=""), text)
-
-
-def _remove_dot_segments(path: str) -> str:
-    if "/." not in path and "/%2" not in path:
-        return path
-    kept: list[str] = []
-    for segment in path.split("/")[1:]:
-        dots = segment.lower().replace("%2e", ".")
-        if dots == "..":
-            del kept[-1:]
-        elif dots != ".":
-            kept.append(segment)
-    return "/".join(["", *kept, ""] if dots in (".", "..") else ["", *kept])
+def _split_path_query_fragment(text: str) -> tuple[str, str, str]:
+    """What follows the host, escaped as the WHATWG URL standard says. The host is read by our own, stricter rules."""
+    normalized = ada_url.normalize_url(_ANY_ORIGIN + text).removeprefix(_ANY_ORIGIN)
+    target, _, fragment = normalized.partition("#")
+    path, _, query = target.partition("?")
+    return path, query, fragment

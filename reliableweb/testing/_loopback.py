@@ -76,8 +76,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def handle(self) -> None:
-        is_secure = self.connection.recv(1, socket.MSG_PEEK) == _TLS_MARK
-        self._scheme = "https" if is_secure and self.connection.recv(1) else "http"
+        self._scheme = "http"
+        if self.connection.recv(1, socket.MSG_PEEK) == _TLS_MARK:
+            self.connection.recv(1)
+            self._scheme = "https"
         super().handle()
 
     def _respond(self) -> None:
@@ -131,7 +133,8 @@ class LoopbackNetwork(Network):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), name="fake-web", daemon=True).start()
 
     def resolve(self, host: str, port: int, deadline: Deadline) -> list[Address]:
-        if not (addresses := self._hosts.get(host, [parse_address(host) or _PUBLIC])):
+        addresses = self._hosts.get(host, [parse_address(host) or _PUBLIC])
+        if not addresses:
             raise Unresolved(f"cannot resolve {host}: Name or service not known", retryable=False)
         return list(addresses)
 

@@ -9,9 +9,11 @@ import tracemalloc
 import zlib
 from contextlib import contextmanager
 
+import brotli
 import pytest
 import requests
 import urllib3
+from urllib3.response import zstd
 
 from reliableweb import Aborted, FetchTimeout, ProviderError, TooLarge, UnsupportedContentType, WebError
 from support.drips import CHUNKED, DRIPS, EMPTY_BLOCK, GZIP_START, GZIPPED, OK
@@ -19,6 +21,7 @@ from support.engines import eventually
 from support.pdfs import make_pdf
 from support.servers import ARTICLE
 
+COMPRESSORS = {"gzip": gzip.compress, "br": lambda data: brotli.compress(data, quality=3), "zstd": zstd.compress}
 PLAIN = {"Content-Type": "text/plain"}
 
 
@@ -86,6 +89,20 @@ def test_cancel_aborts_every_step(local, stalled):
         local().fetch(stalled, cancel=cancel)
 
 
+def test_a_wait_looks_at_cancel_many_times_a_second(local, stalled):
+    class Cancel:
+        """Set once it has been asked 30 times, which at one look a second is long after the budget has ended."""
+
+        looks = 0
+
+        def is_set(self):
+            self.looks += 1
+            return self.looks > 30
+
+    with pytest.raises(Aborted):
+        local().fetch(stalled, cancel=Cancel(), budget=8)
+
+
 def test_the_budget_covers_sending(local):
     with socket.create_server(("127.0.0.1", 0)) as deaf, ends_with(FetchTimeout):
         local(fetch_budget=0.3).safe_session().post(f"http://127.0.0.1:{deaf.getsockname()[1]}/", b"x" * 30_000_000)
@@ -125,7 +142,7 @@ def test_a_kept_connection_that_the_server_drops_is_replaced(local, server):
         OK + b"Content-Le",
         b"SSH-2.0-OpenSSH\r\n",
         b"",
-        OK + b"Content-Encoding: br\r\n\r\nxx",
+        OK + b"Content-Encoding: compress\r\n\r\nxx",
         OK + b"Content-Encoding: gzip, gzip\r\n\r\n" + gzip.compress(gzip.compress(b"x")),
     ],
     ids=range(12),
@@ -154,14 +171,46 @@ def test_odd_but_whole_replies_are_read(get, server, reply):
     assert get(server.raw("/", reply)) == "whole"
 
 
+@pytest.mark.parametrize("coding", COMPRESSORS)
+def test_a_compressed_body_is_read_whole_or_not_at_all(get, server, coding):
+    text = "".join(f"{number} " for number in range(30_000)).strip()
+    reply = OK + f"Content-Encoding: {coding}\r\n\r\n".encode() + COMPRESSORS[coding](text.encode())
+    assert get(server.raw("/", reply)) == text
+    with pytest.raises(ProviderError):
+        get(server.raw("/cut", reply[:-200]))
+
+
+@pytest.mark.parametrize("padding", [1, 400])
+def test_hundreds_of_headers_are_read(local, server, padding):
+    headers = b"".join(b"X-%d: %s\r\n" % (number, b"x" * padding) for number in range(300))
+    page = local().fetch(server.raw("/", OK + headers + b"Content-Length: 5\r\n\r\nwhole and more"))
+    assert (page.markdown, len(page.headers)) == ("whole", 302)
+
+
+def test_hanging_look_ups_do_not_hold_up_a_healthy_name(local, server, dns):
+    client = local()
+    dns.add("healthy.example.org", ["127.0.0.1"])
+    hanging = [f"hanging{number}.example.org" for number in range(100)]
+    for name in hanging:
+        dns.add(name, lambda: server.over.wait(60) and [])
+    assert all(isinstance(error, FetchTimeout) for _, error in client.fetch_many(hanging, concurrency=100, budget=0.5))
+    server.page("/")
+    assert client.fetch(f"http://healthy.example.org:{server.port}/", budget=10).ok
+
+
 def test_endless_framing_is_counted_against_the_cap(get, server):
     with pytest.raises(TooLarge):
         get(server.raw("/", GZIPPED + GZIP_START, EMPTY_BLOCK * 10_000, pause=0), fetch_max_bytes=1000)
 
 
-def test_headers_are_capped(get, server):
+@pytest.mark.parametrize(
+    "headers",
+    [(b"Set-Cookie: a=b" + b";a" * 30_000 + b"\r\n") * 3, b"Set-Cookie: a=b\r\n" * 1000],
+    ids=["size", "number"],
+)
+def test_headers_are_capped(get, server, headers):
     with pytest.raises(TooLarge, match="headers"):
-        get(server.raw("/", OK + (b"Set-Cookie: a=b" + b";a" * 30_000 + b"\r\n") * 3 + b"\r\n"))
+        get(server.raw("/", OK + headers + b"\r\n"))
 
 
 @pytest.mark.parametrize("then", [b"", b" "], ids=["breaks off", "drips"])
@@ -181,10 +230,10 @@ def test_of_a_bomb_of_markup_only_a_little_is_parsed(local, server):
     assert page.truncated and 0 < page.html.count("<p>") < 10_000
 
 
-@pytest.mark.parametrize("status", [200, 302])
-def test_a_decompression_bomb_costs_little(local, server, status):
-    bomb = gzip.compress(b"a " * 500_000) * 300
-    url = server.page("/", bomb, status, {**PLAIN, "Content-Encoding": "gzip", "Location": server.page("/next")})
+@pytest.mark.parametrize(("status", "coding"), [(200, "gzip"), (302, "gzip"), (200, "br"), (200, "zstd")])
+def test_a_decompression_bomb_costs_little(local, server, status, coding):
+    bomb = COMPRESSORS[coding](b"a " * 40_000_000)
+    url = server.page("/", bomb, status, {**PLAIN, "Content-Encoding": coding, "Location": server.page("/next")})
     client = local()
     tracemalloc.start()
     try:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from reliableweb import BlockedURL, InvalidArgument, InvalidURL, TooManyRedirects, WebError, is_public_address
 from reliableweb._net.guard import Guard
-from reliableweb._net.urls import parse_url
+from reliableweb._net.urls import Url, parse_url
 from support import SAMPLES
 from support.servers import ARTICLE, Server
 
@@ -86,13 +86,20 @@ def test_allow_private_network_leaves_link_local_and_metadata_addresses_closed()
     assert not Guard(allow_networks=(ip_network("10.0.0.0/8"),)).allows(IPv6Address("::a00:1"))
 
 
-def test_fake_ip_dns_admits_such_answers_but_no_such_literals():
-    fake = [ip_address("198.18.0.7")]
+@pytest.mark.parametrize("address", ["198.18.0.7", "fdfe:dcba:9876::7", "fc00:3fff::7"])
+def test_fake_ip_dns_admits_such_answers_but_no_such_literals(address):
+    fake = [ip_address(address)]
     with pytest.raises(BlockedURL, match="fake_ip_dns"):
         Guard().check_answers("example.org", fake)
     Guard(fake_ip_dns=True).check_answers("example.org", fake)
     with pytest.raises(BlockedURL):
-        Guard(fake_ip_dns=True).check_url(parse_url("http://198.18.0.7/"))
+        Guard(fake_ip_dns=True).check_url(Url("http", address, 80))
+
+
+@pytest.mark.parametrize("address", ["10.0.0.1", "fdfe:dcba:9876:1::7", "fc00:4000::7", "fd00:ec2::254"])
+def test_fake_ip_dns_admits_no_other_private_answer(address):
+    with pytest.raises(BlockedURL):
+        Guard(fake_ip_dns=True).check_answers("example.org", [ip_address(address)])
 
 
 @pytest.mark.parametrize(
@@ -138,7 +145,7 @@ def test_embedded_credentials_are_refused_and_not_repeated(web, server):
         ("<http://example.org:{}/x/../a>", "example.org", "/a"),
         ("http://bücher.example.org:{}/a?q=é b#part", "xn--bcher-kva.example.org", "/a?q=%C3%A9%20b"),
         ("http://i❤.example.org:{}/a", "xn--i-7iq.example.org", "/a"),
-        ("http://my_site.example.org.:{}/a?p=100%&q=%2F", "my_site.example.org", "/a?p=100%25&q=%2F"),
+        ("http://my_site.example.org.:{}/a?p=100%&q=%2F", "my_site.example.org", "/a?p=100%&q=%2F"),
     ],
 )
 def test_urls_work_as_people_paste_them(web, server, dns, pasted, host, target):
@@ -183,10 +190,28 @@ def test_a_redirect_inward_is_refused(web, server, inside, how):
     assert inside.connections == 0
 
 
-@pytest.mark.parametrize("location", ["file:///etc/passwd", "http://[broken/", "http://\xff\xfe/", "//ann:pw@x.org"])
+@pytest.mark.parametrize(
+    "location", ["file:///etc/passwd", "http://[broken/", "http://\xff\xfe/", "//ann:pw@x.org", "//a.test\\@b.test/"]
+)
 def test_a_bad_location_is_our_own_error(web, server, location):
     with pytest.raises((InvalidURL, BlockedURL)):
         web.fetch(server.redirect("/", location))
+
+
+@pytest.mark.parametrize(
+    ("location", "target"),
+    [
+        ("/there?kind[]=a|b&off=5%", "/there?kind[]=a|b&off=5%"),
+        ("/a[1]|%/%7e%2f", "/a[1]|%/%7e%2f"),
+        ("there", "/web//there"),
+        ("x//y/../there", "/web//x//there"),
+        ("\\docs\\there?a\\b", "/docs/there?a\\b"),
+        ('/a b/"c"?d e', "/a%20b/%22c%22?d%20e"),
+    ],
+)
+def test_a_redirect_leads_where_it_would_in_a_browser(web, server, location, target):
+    web.fetch(server.redirect("/web//start", location))
+    assert server.seen[-1].target == target
 
 
 def test_redirects_are_followed_up_to_the_limit_with_cookies_for_that_fetch_alone(web, server):

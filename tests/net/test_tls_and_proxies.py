@@ -1,4 +1,4 @@
-"""Certificates and proxies, with real TLS and a real tinyproxy."""
+"""Certificates and proxies, with real TLS, tinyproxy and microsocks."""
 
 import os
 import shutil
@@ -50,14 +50,36 @@ def local(make_client):
     return lambda **settings: make_client(allow_private_network=True, readers="direct", **settings)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture
+def socks(need, tmp_path):
+    """The address of a real SOCKS5 proxy with a login. Being another process, it knows none of the tests' names."""
+    program, port = need(shutil.which("microsocks"), "microsocks"), free_port()
+    command = [program, "-i", "127.0.0.1", "-p", str(port), "-u", "ann", "-P", "p@w"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: is_listening(port))
+            yield f"127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
 @pytest.fixture
 def tinyproxy(need, tmp_path):
     """Starts it with extra lines of configuration; gives its port and a function that reads its log."""
     program, running = need(shutil.which("tinyproxy"), "tinyproxy"), []
 
     def start(*lines):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         log, config = tmp_path / "proxy.log", tmp_path / "proxy.conf"
         config.write_text("\n".join([f"Port {port}", "Listen 127.0.0.1", f'LogFile "{log}"', *lines, ""]))
         running.append(subprocess.Popen([program, "-d", "-c", config], stderr=subprocess.DEVNULL))
@@ -181,10 +203,44 @@ def test_no_proxy_is_honoured(local, server, monkeypatch):
 
 @pytest.mark.parametrize("variable", ["RELIABLEWEB_PROXY", "ALL_PROXY"])
 def test_a_proxy_that_cannot_be_used_fails_the_call_and_is_not_gone_round(local, server, monkeypatch, variable, caplog):
-    monkeypatch.setenv(variable, "socks5://ann:hunter2@127.0.0.1:1080")
+    monkeypatch.setenv(variable, "socks4://ann:hunter2@127.0.0.1:1080")
     client = local(engines="searxng", searxng_url=server.url)
     for call in (client.fetch, client.search, client.safe_session().get):
         with pytest.raises(InvalidArgument, match="proxy") as caught:
             call(server.url)
         assert "hunter2" not in f"{caught.value} {caplog.text}"
     assert server.connections == 0
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "SOCKS"])
+def test_a_socks_proxy_is_given_the_screened_address(local, make_client, site, bundle, socks, monkeypatch, scheme):
+    monkeypatch.setenv("ALL_PROXY", f"{scheme}://ann:p%40w@{socks}/")
+    client = local(ca_bundle=bundle)
+    assert client.fetch(site.page("/a")).ok and client.fetch(site.page("/b")).ok
+    with pytest.raises(BlockedURL):
+        make_client().fetch(site.url)
+    assert site.connections == 1
+
+
+def test_a_service_is_reached_through_a_socks_proxy_by_name(make_client, server, socks, dns, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", f"socks5://ann:p%40w@{socks}")
+    server.page("/search", {"results": [{"url": "https://example.org/"}]})
+    dns.reset()
+    assert len(make_client(engines="searxng", searxng_url=f"http://localhost:{server.port}").search("q")) == 1
+    assert dns.asked == []
+
+
+@pytest.mark.parametrize(
+    ("login", "words"), [("", "wants a login"), ("ann:hunter2@", "did not accept"), ("ann:p%40w@", "host refused")]
+)
+def test_a_socks_proxys_refusal_is_explained(local, socks, monkeypatch, login, words):
+    monkeypatch.setenv("ALL_PROXY", f"socks5://{login}{socks}")
+    with pytest.raises(ProviderError, match=words) as caught:
+        local().fetch(f"http://127.0.0.1:{free_port()}/")
+    assert "hunter2" not in str(caught.value)
+
+
+def test_the_budget_covers_a_socks_proxy_that_says_nothing(local, server, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as deaf, pytest.raises(FetchTimeout):
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{deaf.getsockname()[1]}")
+        local().fetch(server.page("/"), budget=0.2)
