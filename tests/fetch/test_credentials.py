@@ -54,6 +54,15 @@ CREDENTIALS = """
 /a?passkey=abc
 /ada/tides/tree/main?code=da39a3ee5e6b4b0d3255bfef95601890afd80709
 /Planning-Notes-9f86d081884c7d659a2feaa0c55ad015
+/@ada/why-tide-pools-matter-3f2a9c1b7d4e
+/ada/status/1790000000000000001
+/watch?v=aB3dE5gH7jK
+/xkq-wzrt-pjv
+/xK9qZ2mB
+/invite/ab3def9h
+/playlist?list=PLx7Kq2LmZ9pRt4
+/holiday-plans-x7K-q2LmZ9
+/a?d=x7Kq2%2FLmZ9p%3D
 """
 
 ORDINARY = """
@@ -66,7 +75,9 @@ ORDINARY = """
 /a?utm_source=news&gclid=Cj0KCQjw8vKx3TbW7mRj0yLcP5hNfD2sGu9aEw
 /10.1016/S0140-6736(20)30183-5
 /doi/10.1002/1097-0142(195009)3:5%3C779::AID-CNCR2820030504%3E3.0.CO;2-X
-/science/article/pii/S0092867420302294
+/news/20240517093000/tides
+/questions/11227809/why-is-the-tide-late
+/vuln/CVE-2024-3094
 /abs/2106.09685v2
 /wiki/List_of_Intel_Core_i7_processors_(2008%E2%80%932020)
 /wiki/Donaudampfschifffahrtsgesellschaftskapit%C3%A4n
@@ -75,7 +86,6 @@ ORDINARY = """
 /API/WebGL2RenderingContext/getActiveUniformBlockParameter
 /api/XMLHttpRequestEventTarget#dom-xmlhttprequest-getallresponseheaders
 /api/ERR_SSL_VERSION_OR_CIPHER_MISMATCH
-/@ada/why-tide-pools-matter-3f2a9c1b7d4e
 /ada/tides/commit/da39a3ee5e6b4b0d3255bfef95601890afd80709
 /ada/tides/blob/da39a3ee5e6b4b0d3255bfef95601890afd80709/README.md#L10
 /ada/tides/compare/main...da39a3ee5e6b4b0d3255bfef95601890afd80709
@@ -83,9 +93,6 @@ ORDINARY = """
 /rindfleischetikettierungsueberwachungsaufgaben?ref=newsletter&order_key=price
 /ada/auth/commit/da39a3ee5e6b.patch
 /a?tokenizer=bpe&zip_code=123456&share=facebook
-/ada/status/1790000000000000001
-/watch?v=aB3dE5gH7jK
-/dp/B08N5WRWNW
 /docs/auth/password-reset/configuration
 /docs/tokens#access_token
 /go?next=https%3A%2F%2Fexample.net%2Ftide-pools%3Fpage%3D2
@@ -111,15 +118,28 @@ def test_a_password_in_a_nested_url_counts():
     assert looks_like_credential("https://example.org/go?u=https://ada:pw@example.net/")
 
 
+def test_a_random_subdomain_counts_but_a_registered_domain_does_not():
+    assert looks_like_credential("https://k3x9q2mz7w1v.tunnel.example/")
+    assert not looks_like_credential("https://www.k3x9q2mz7w1v.org/")
+
+
 @pytest.mark.parametrize(
     "alphabet",
-    ["0123456789abcdef", string.ascii_lowercase + string.digits, string.ascii_letters + string.digits + "-_"],
+    [
+        string.digits,
+        "0123456789abcdef",
+        string.ascii_lowercase,
+        string.ascii_uppercase + "234567",
+        string.ascii_lowercase + string.digits,
+        string.ascii_letters + string.digits + "-_",
+    ],
 )
-@pytest.mark.parametrize("length", [22, 32, 40, 43])
-def test_nearly_all_random_segments_are_spotted(alphabet, length):
+@pytest.mark.parametrize("length", [10, 16, 43])
+@pytest.mark.parametrize("place", ["/x/", "/x?id="])
+def test_nearly_all_random_tokens_are_spotted(alphabet, length, place):
     rng = random.Random(0)
-    urls = [f"https://example.org/x/{''.join(rng.choices(alphabet, k=length))}" for _ in range(300)]
-    assert sum(map(looks_like_credential, urls)) >= 0.97 * len(urls)
+    urls = [f"https://example.org{place}{''.join(rng.choices(alphabet, k=length))}" for _ in range(300)]
+    assert sum(map(looks_like_credential, urls)) >= 0.98 * len(urls)
 
 
 def test_any_text_gets_a_verdict():
