@@ -5,13 +5,13 @@ from __future__ import annotations
 import io
 from typing import Any
 
-from reliableweb._content.media import kind_of
+from reliableweb._content.formats import FORMATS, kind_of
+from reliableweb._content.media import HEAD_BYTES
 from reliableweb._errors import FetchTimeout, ProviderError, TooLarge
 from reliableweb._models import Kind
 from reliableweb._net.stream import Limits
 from reliableweb._net.transport import body_chunks, too_large
 
-_SNIFF_BYTES = 1024
 _CHUNK_BYTES = 16 * 1024
 # How long a body is waited for when the headers have already told the outcome: an error, or an image.
 _ERROR_PAGE_SECONDS = 2.0
@@ -20,15 +20,17 @@ _MISLABELLED_SECONDS = 0.5
 _BOMB_RATIO = 100
 _BOMB_BYTES = 500_000
 _BOMB_TAGS = 15_000
-# Freeing a tree of a million elements stops every thread for half a second.
+# The tree of a page with more tags would not fit in a worker's memory.
 _MOST_TAGS = 400_000
 
 
 class Body:
     """Each way of reading it gives its kind, and whether it was cut."""
 
-    def __init__(self, raw: Any, host: str, limits: Limits, max_pdf_bytes: int) -> None:
-        self._raw, self._limits, self._max_pdf_bytes = raw, limits, max_pdf_bytes
+    def __init__(self, raw: Any, host: str, limits: Limits, max_binary_bytes: int) -> None:
+        self._raw = raw
+        self._limits = limits
+        self._max_binary_bytes = max_binary_bytes
         self._content_type = raw.headers.get("Content-Type", "")
         self._declared_bytes = raw.length_remaining or 0
         self._chunks = body_chunks(raw, host, _CHUNK_BYTES)
@@ -40,18 +42,14 @@ class Body:
 
     def read(self) -> tuple[Kind | None, bool]:
         kind = self._sniff()
-        if kind == "pdf":
-            # The start of a text is worth having; the start of a PDF is not.
-            self._limits.max_bytes = self._max_pdf_bytes
-            if self._declared_bytes > self._max_pdf_bytes or self._outgrows(self._max_pdf_bytes):
-                raise too_large(self._max_pdf_bytes, "fetch_max_pdf_bytes")
+        if kind is None:
+            return None, False
+        if FORMATS[kind].is_binary:
+            self._read_whole()
             return kind, False
-        is_cut = kind is not None and self._outgrows(self._limits.max_bytes)
-        if is_cut and kind == "html" and self._buffer.tell() > _BOMB_RATIO * self._raw.tell():
-            self._buffer.truncate(_BOMB_BYTES)
-            self._cut_after(_BOMB_TAGS)
-        elif kind == "html" and self._buffer.tell() > _MOST_TAGS:
-            is_cut |= self._cut_after(_MOST_TAGS)
+        is_cut = self._read_past(self._limits.max_bytes)
+        if kind == "html":
+            return kind, self._limit_markup(is_cut)
         return kind, is_cut
 
     def read_what_comes(self) -> tuple[Kind | None, bool]:
@@ -62,21 +60,41 @@ class Body:
         except (FetchTimeout, ProviderError, TooLarge):
             return self._kind(), True
 
+    def _read_whole(self) -> None:
+        """The start of a text is worth having, but the start of a PDF or an Office file is not."""
+        cap = self._max_binary_bytes
+        self._limits.max_bytes = cap
+        if self._declared_bytes > cap or self._read_past(cap):
+            raise too_large(cap, "fetch_max_pdf_bytes")
+
+    def _limit_markup(self, is_cut: bool) -> bool:
+        """Cut HTML that would be too costly to parse, and say whether anything is missing now."""
+        size = self._buffer.tell()
+        if is_cut and size > _BOMB_RATIO * self._raw.tell():
+            self._buffer.truncate(_BOMB_BYTES)
+            self._cut_after(_BOMB_TAGS)
+        elif size > _MOST_TAGS and self._cut_after(_MOST_TAGS):
+            return True
+        return is_cut
+
     def _cut_after(self, tags: int) -> bool:
         """Keep this many tags, and say whether there were more."""
         markup = self._buffer.getvalue()
-        if has_more := markup.count(b"<") > tags:
-            self._buffer.truncate(len(markup) - len(markup.split(b"<", tags + 1)[-1]) - 1)
-        return has_more
+        if markup.count(b"<") <= tags:
+            return False
+        rest = markup.split(b"<", tags + 1)[-1]
+        self._buffer.truncate(len(markup) - len(rest) - 1)
+        return True
 
     def _sniff(self) -> Kind | None:
-        deadline, seems_binary = self._limits.deadline, self._kind() is None
-        if seems_binary:
+        deadline = self._limits.deadline
+        is_declared_unreadable = self._kind() is None
+        if is_declared_unreadable:
             self._hurry(_MISLABELLED_SECONDS)
         try:
-            self._outgrows(_SNIFF_BYTES)
+            self._read_past(HEAD_BYTES)
         except (FetchTimeout, ProviderError):
-            if not seems_binary or self._kind():
+            if not is_declared_unreadable or self._kind():
                 raise
         self._limits.deadline = deadline
         return self._kind()
@@ -86,10 +104,13 @@ class Body:
         self._limits.deadline = deadline.within(min(seconds, deadline.left() / 3))
 
     def _kind(self) -> Kind | None:
-        return kind_of(self._content_type, self._buffer.getvalue()[:_SNIFF_BYTES])
+        return kind_of(self._content_type, self._buffer.getvalue())
 
-    def _outgrows(self, size: int) -> bool:
-        """Read on until there are more than `size` bytes, or no more come."""
-        while self._buffer.tell() <= size and (chunk := next(self._chunks, None)):
+    def _read_past(self, size: int) -> bool:
+        """Read on until there are more than `size` bytes. False if the body ends first."""
+        while self._buffer.tell() <= size:
+            chunk = next(self._chunks, None)
+            if not chunk:
+                return False
             self._buffer.write(chunk)
-        return self._buffer.tell() > size
+        return True

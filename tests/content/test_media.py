@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from reliableweb._content.media import kind_of
+from reliableweb._content.formats import kind_of
 
 PAGE = "<!DOCTYPE html><html><body><p>Tide pools</p></body></html>"
 PDF = b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n"
@@ -67,8 +67,8 @@ def test_binary_bodies_are_unsupported_whatever_their_label(declared, head):
         ("", b'<!-- badges -->\n<div align="center">Tides</div>\n\n# Install', "text"),
         ("text/markdown", b"<html>\n\n# About the tag", "text"),
         ("text/plain", b"Every PDF begins with %PDF-1.7\nand ends with %%EOF.", "text"),
-        ("application/rss+xml", b'<?xml version="1.0"?><rss version="2.0">', "text"),
-        ("text/html", b'<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom">', "text"),
+        ("application/rss+xml", b'<?xml version="1.0"?><rss version="2.0">', "feed"),
+        ("text/html", b'<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom">', "feed"),
         ("application/xml", b"<table><row/></table>", "text"),
         ("text/csv", "name,潮\n".encode("utf-16"), "text"),
         ("text/plain; charset=shift_jis", "潮だまり".encode("shift_jis"), "text"),

@@ -1,6 +1,15 @@
-"""Build small PDFs."""
+"""Build and read small PDFs."""
 
 import zlib
+
+from reliableweb._content.conversion import convert_here
+from reliableweb._content.jobs import Job
+
+
+def read_pdf(data, max_chars=100_000):
+    """Convert in this process, which is quicker than starting a worker for each test."""
+    job = Job("pdf", data, "", "", 200, main_content=True, include_links=False, max_chars=max_chars)
+    return convert_here(job, lambda: None).document
 
 
 def make_pdf(pages, **options):

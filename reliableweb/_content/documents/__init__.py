@@ -1,1 +1,1 @@
-"""Reads formats other than HTML."""
+"""A converter for each format."""

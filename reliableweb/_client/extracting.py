@@ -1,0 +1,83 @@
+"""The client's verb for converting data that the caller already has."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING
+
+from reliableweb._core.process import import_lock
+from reliableweb._errors import InvalidArgument
+from reliableweb._models import Document
+from reliableweb._settings.arguments import check_flag, start_clock, wrong
+from reliableweb._settings.values import MAX_SECONDS
+
+from .base import BaseClient
+from .runtime import Runtime
+
+if TYPE_CHECKING:
+    from reliableweb._core.workers import WorkerPool
+
+
+def build_workers(runtime: Runtime) -> WorkerPool:
+    """For `Runtime.build_once`, so that all of a client's verbs share its worker processes."""
+    from reliableweb._core.workers import WorkerPool
+
+    workers = WorkerPool(runtime.settings.workers)
+    runtime.on_close(workers.close)
+    return workers
+
+
+class ExtractVerb(BaseClient):
+    def extract(
+        self,
+        data: bytes | str | None = None,
+        url: str = "",
+        main_content: bool = True,
+        include_links: bool = False,
+        *,
+        html: bytes | str | None = None,
+        content_type: str = "",
+        budget: float | None = None,
+        cancel: threading.Event | None = None,
+    ) -> Document:
+        """The markdown and metadata of HTML, text, a feed, a PDF or an Office file. Nothing is fetched.
+
+        The format is told from `data`, and `content_type` settles what that leaves open. `html=` in place of `data`
+        means the type `text/html`. `url` only makes links absolute. `main_content=False` keeps a page's navigation,
+        footers and the like. Text past 8,000,000 bytes (characters, for a `str`) is cut, and `truncated` says so.
+        Without a `budget`, a PDF or an Office file gets `fetch_budget`.
+        """
+        with import_lock:
+            from reliableweb._content import extraction
+            from reliableweb._content.formats import FORMATS
+
+        _check_text("url", url)
+        _check_text("content_type", content_type)
+        check_flag("main_content", main_content)
+        check_flag("include_links", include_links)
+        if html is None:
+            source = _check_source("data (or html)", data)
+        elif data is None:
+            source = _check_source("html", html)
+            content_type = content_type or "text/html"
+        else:
+            raise InvalidArgument("give data or html, not both")
+
+        job = extraction.make_job(source, content_type, url, main_content, include_links)
+        if not FORMATS[job.kind].is_binary:
+            return extraction.extract_text(job, len(source), start_clock(budget, MAX_SECONDS, cancel))
+        deadline = start_clock(budget, self._settings.fetch_budget, cancel)
+        return extraction.extract_binary(job, self._runtime.build_once(build_workers), deadline)
+
+
+def _check_text(name: str, value: object) -> None:
+    if not isinstance(value, str):
+        raise wrong(name, "text", value)
+
+
+def _check_source(name: str, value: object) -> bytes | str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value)
+    raise InvalidArgument(f"{name} must be bytes or str, not {type(value).__name__}")

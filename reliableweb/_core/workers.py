@@ -1,0 +1,227 @@
+"""A few long-lived processes for work that a thread could not be made to stop.
+
+A job is a module-level generator function that takes one argument and a checkpoint. What it yields is passed to the
+caller at once, so that a job which is killed has still delivered its first parts.
+"""
+
+from __future__ import annotations
+
+import atexit
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TypeVar
+from weakref import WeakSet
+
+from reliableweb._errors import Aborted
+
+from .deadline import Deadline
+from .locks import BriefLock
+from .pool import Pool
+from .worker_process import CannotStart, Worker, WorkerDied
+from .worker_slots import Slots
+
+Argument = TypeVar("Argument")
+Part = TypeVar("Part")
+JobFunction = Callable[[Argument, Callable[[], None]], Iterator[Part]]
+
+log = logging.getLogger("reliableweb")
+
+IDLE_SECONDS = 15.0
+# One process's threads cannot download fast enough to keep more workers busy.
+_MOST_BY_DEFAULT = 8
+# By default, single calls may start this many more, so that a batch or a slow file does not hold them up.
+_SPARE_WORKERS = 2
+
+
+def default_size() -> int:
+    cores = os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    return min(cores, _MOST_BY_DEFAULT)
+
+
+class WorkerPool:
+    """Workers start when they are needed and end when idle. With a `size` of 0, jobs run on threads instead."""
+
+    def __init__(self, size: int | None) -> None:
+        if size is None:
+            self._slots = Slots(default_size(), _SPARE_WORKERS)
+        else:
+            self._slots = Slots(size, 0)
+        self.has_processes = size != 0
+        self._threads = Pool("convert")
+        self._lock = BriefLock()
+        self._workers: set[Worker] = set()
+        self._idle: list[Worker] = []  # the longest idle comes first
+        self._is_retiring = False
+        self._has_warned = False
+        self._closed = threading.Event()
+        self._process_id = os.getpid()
+        _pools.add(self)
+
+    def run(
+        self,
+        function: JobFunction[Argument, Part],
+        argument: Argument,
+        parts: list[Part],
+        deadline: Deadline,
+        *,
+        in_batch: bool = False,
+    ) -> None:
+        """Run a job, and add what it yields to `parts`. In a batch, the deadline stands still until the job starts.
+
+        Raises the job's error, the deadline's, or `WorkerDied`.
+        """
+        if self.has_processes:
+            try:
+                return self._run_in_worker(function, argument, parts, deadline, in_batch)
+            except CannotStart as error:
+                self._check_open()
+                self._warn_once(error)
+        return self._run_on_thread(function, argument, parts, deadline)
+
+    def close(self) -> None:
+        """Kill every worker. Jobs in progress raise `Aborted`."""
+        if os.getpid() != self._process_id:
+            return
+        with self._lock:
+            self._closed.set()
+            workers = list(self._workers)
+            idle, self._idle = self._idle, []
+        for worker in workers:
+            worker.kill()
+        for worker in workers:
+            worker.wait_for_exit()
+        for worker in idle:
+            worker.release()
+        self._threads.shutdown()
+
+    def _run_in_worker(
+        self,
+        function: JobFunction[Argument, Part],
+        argument: Argument,
+        parts: list[Part],
+        deadline: Deadline,
+        in_batch: bool,
+        may_retry: bool = True,
+    ) -> None:
+        with self._borrow(deadline, in_batch) as worker:
+            try:
+                return worker.run(function, argument, parts.append, deadline)
+            except WorkerDied:
+                self._check_open()
+                if not (may_retry and worker.was_killed()):
+                    raise
+        # The job was not at fault, so it gets another worker.
+        parts.clear()
+        return self._run_in_worker(function, argument, parts, deadline, in_batch, may_retry=False)
+
+    def _run_on_thread(
+        self, function: JobFunction[Argument, Part], argument: Argument, parts: list[Part], deadline: Deadline
+    ) -> None:
+        """Not on the caller's own thread, which must be free to return while one long step is still running."""
+        job_deadline = deadline.within(deadline.left(), self._closed)
+
+        def collect() -> None:
+            for part in function(argument, job_deadline.check):
+                parts.append(part)
+
+        future = self._threads.submit(collect)
+        while not deadline.wait([future]):
+            deadline.check()
+        future.result()
+
+    @contextmanager
+    def _borrow(self, deadline: Deadline, in_batch: bool) -> Iterator[Worker]:
+        """A worker that is ready for a job."""
+        turn = threading.Event()
+        worker = None
+        waiting = deadline.paused() if in_batch else nullcontext(deadline)
+        try:
+            with waiting as patience:
+                self._slots.take(turn, in_batch, patience)
+                worker = self._take_idle() or self._start_worker()
+                worker.wait_until_ready(patience)
+            yield worker
+        finally:
+            try:
+                if worker:
+                    self._take_back(worker)
+            finally:
+                self._slots.give_back(turn)
+
+    def _take_idle(self) -> Worker | None:
+        while True:
+            with self._lock:
+                if not self._idle:
+                    return None
+                worker = self._idle.pop()
+            if worker.is_alive():
+                return worker
+            self._discard(worker)
+
+    def _start_worker(self) -> Worker:
+        self._check_open()
+        worker = Worker()
+        with self._lock:
+            self._workers.add(worker)
+            if self._closed.is_set():
+                worker.kill()
+        return worker
+
+    def _take_back(self, worker: Worker) -> None:
+        with self._lock:
+            is_reusable = not worker.is_busy and not self._closed.is_set()
+            needs_timer = is_reusable and not self._is_retiring
+            if is_reusable:
+                worker.idle_since = time.monotonic()
+                self._idle.append(worker)
+                self._is_retiring = True
+        if not is_reusable:
+            self._discard(worker)
+        if needs_timer:
+            self._threads.submit(self._retire_idle_workers)
+
+    def _discard(self, worker: Worker) -> None:
+        worker.kill()
+        with self._lock:
+            self._workers.discard(worker)
+        # A large process takes a moment to end, and the caller's time is up.
+        self._threads.submit(worker.release)
+
+    def _retire_idle_workers(self) -> None:
+        while True:
+            with self._lock:
+                if not self._idle:
+                    self._is_retiring = False
+                    return
+                oldest = self._idle[0]
+                seconds_left = oldest.idle_since + IDLE_SECONDS - time.monotonic()
+                if seconds_left <= 0:
+                    self._idle.remove(oldest)
+            if seconds_left <= 0:
+                self._discard(oldest)
+            else:
+                self._closed.wait(seconds_left)
+
+    def _check_open(self) -> None:
+        if self._closed.is_set():
+            raise Aborted("the client was closed")
+
+    def _warn_once(self, error: CannotStart) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            log.warning("No worker process can be started (%s). Documents are converted without limits here.", error)
+
+
+_pools: WeakSet[WorkerPool] = WeakSet()
+
+
+@atexit.register
+def _close_pools() -> None:
+    for pool in list(_pools):
+        pool.close()
