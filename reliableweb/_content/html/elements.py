@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 
 from lxml import etree
+
+from reliableweb._content.invisible import visible_text
 
 Element = etree._Element
 
@@ -47,12 +50,58 @@ UNSEEN = _tags(
     " textarea title video"
 )
 
+_MANY_ELEMENTS = 30
+# Indented markup can have this many characters for each one that shows.
+_MOSTLY_SPACE = 50
+
 
 def text_of(element: Element) -> str:
     """All the text inside an element, with its white space as in the source."""
     if not len(element):
         return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def short_text_of(element: Element, max_chars: int) -> str:
+    """The squeezed text of a small element, and nothing for a larger one, which is not read to its end."""
+    if len(element) and next(islice(element.iter(), _MANY_ELEMENTS, None), None) is not None:
+        return ""
+    text = text_of(element)
+    if len(text) > _MOSTLY_SPACE * max_chars:
+        return ""
+    text = squeeze(text)
+    if len(text) > max_chars:
+        return ""
+    return text
+
+
+def first_text(element: Element) -> str:
+    """The first piece of text inside an element."""
+    return element.text or next(element.itertext(), "")  # type: ignore[return-value]
+
+
+def last_text(element: Element) -> str:
+    """The last piece of text inside an element."""
+    for child in reversed(element):
+        text = child.tail or last_text(child)
+        if text:
+            return text
+    return element.text or ""
+
+
+def settable(text: str | None) -> str:
+    """`text` without control characters, which lxml parses but refuses to be given."""
+    return visible_text(text or "").replace("\f", " ")
+
+
+def holds(element: Element, *tags: str) -> bool:
+    """Whether an element with one of these tags lies inside this one."""
+    return next(element.iterdescendants(*tags), None) is not None
+
+
+def lies_in(element: Element, *tags: str) -> bool:
+    """Whether an element with one of these tags lies around this one."""
+    return next(element.iterancestors(*tags), None) is not None
 
 
 def count_elements(root: Element) -> int:

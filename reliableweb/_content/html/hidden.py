@@ -1,103 +1,100 @@
-"""Removes what a visitor could never see. Tabs and collapsed sections stay: one click shows them."""
+"""Finds what styles hide from a visitor for good. Tabs and collapsed sections are not that: one click shows them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import cache
-from typing import cast
 
-from lxml import etree
+from .elements import Checkpoint, Element, holds, short_text_of
+from .index import Index
+from .styles import Style, read_style
+from .stylesheet import Match, StyleSheet
+from .substance import hidden_substance
 
-from reliableweb._content.invisible import visible_line
+SCREEN_READER_CLASS = re.compile(r"(?<![a-z])sr(?![a-z])|visually-?_?hidden|screen-?_?reader|off-?screen")
 
-from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
-
-_DISPLAY_NONE = re.compile(r";display:none")
-_NOT_DRAWN = re.compile(
-    r";(?:visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?(?:[;!]|$)|(?:left|top|text-indent):-\d{4,}px)"
-)
-_NO_FONT = re.compile(r";(?:font-size:0(?:\.0+)?[a-z%]*|color:transparent)(?:[;!]|$)")
-_MAY_HIDE = re.compile(f";(?:{'|'.join(rule.pattern[1:] for rule in (_DISPLAY_NONE, _NOT_DRAWN, _NO_FONT))})")
-_ANIMATED = re.compile(r"transform|transition|animation|will-change")
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab_?(?:pan|content|bed)|accord[ie]on|collaps|expand|toggle|spoiler|faq|answer"
     r"|(?:read|show)[-_]?more|until-found"
 )
 # React streams the parts of a page in hidden elements named so, and a script moves them into place.
 _STREAMED = re.compile(r"S:[0-9a-f]+")
-_SHORTEST_FALLBACK = 400
-_SHORTEST_HIDDEN_PAGE = 1000
+# Classes such as `md:block` and `d-lg-flex` show an element on wide screens, by a rule that may be in another file.
+_SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-]!?(?:block|flex|grid|inline|table|contents|visible)")
+_SCROLL_EFFECT = re.compile(r"fade|anim|reveal|scroll|slide|appear|lazy|(?<![a-z])(?:wow|aos)(?![a-z])")
+_SETS_VISIBILITY = re.compile(r"display|visibility|opacity", re.I)
+_LONGEST_LABEL = 80
+_REMOVED = Style(is_removed=True)
 
 
-def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
-    """Remove scripts, styles, embedded media, and elements that their attributes hide for good."""
-    _spare_what_shows(root, checkpoint)
-    etree.strip_elements(root, *UNSEEN, "meta", "link", with_tail=False)
-    checkpoint()
-    hiding = _hiding_elements(root, checkpoint)
-    panels = _panel_ids(root) if any(element.get("id") for element in hiding) else set()
-    page_length = cache(lambda: _text_length(root))
-    for element in hiding:
+def is_hidden(element: Element) -> bool:
+    """Whether an element's own `hidden` or `style` attribute hides it."""
+    return element.get("hidden") is not None or _hides(read_style(element.get("style", "")), element)
+
+
+def find_hidden(index: Index, sheet: StyleSheet, matches: list[Match], checkpoint: Checkpoint) -> list[Element]:
+    """The elements that are hidden for good, in a tree that has no scripts or styles left in it."""
+    hidden = _hidden_by_attributes(index, checkpoint)
+    by_rule = [match for match in matches if _is_hidden_by_rule(match)]
+    panel_ids = set()
+    if any(element.get("id") for element in [*hidden, *(match.element for match in by_rule)]):
+        panel_ids = _panel_ids(index.root)
+    for match in by_rule:
         checkpoint()
-        if not _is_panel(element, panels) and not _is_whole_page(element, page_length):
-            erase(element)
-    # A long `noscript` is the page as served to clients like this one. A short one asks for JavaScript.
-    for element in list(root.iter("noscript")):
+        if not _is_panel(match.element, panel_ids) and not sheet.may_show(match):
+            hidden.setdefault(match.element, match.style)
+    for element in list(hidden):
         checkpoint()
-        if _text_length(element) < _SHORTEST_FALLBACK:
-            erase(element)
+        # Some pages hide everything until their fonts and scripts have loaded.
+        if element.tag in ("html", "body") or _is_panel(element, panel_ids):
+            del hidden[element]
+    substance = hidden_substance(index.root, hidden, checkpoint)
+    return [element for element in hidden if element not in substance]
 
 
-def _spare_what_shows(root: Element, checkpoint: Checkpoint) -> None:
-    """Keep what a browser shows though it is, or the parser put it inside, an element that is removed."""
-    for element in list(root.iter("h1", "main", "table", "template")):
+def _hidden_by_attributes(index: Index, checkpoint: Checkpoint) -> dict[Element, Style]:
+    hidden = {flag.getparent(): _REMOVED for flag in index.root.xpath("descendant::*/@hidden")}
+    for declarations, elements in index.by_style.items():
         checkpoint()
-        if element.tag == "table":
-            _name_icons(element)
-        elif element.tag != "template":
-            for unclosed in list(element.iterancestors("svg", "select", "video", "audio", "canvas")):
-                unclosed.tag = "div"
-        elif element.get("shadowrootmode"):
-            element.tag = "div"
+        style = read_style(declarations)
+        if style.may_hide:
+            hidden.update({element: style for element in elements if _hides(style, element)})
+    return hidden
 
 
-def _name_icons(table: Element) -> None:
-    """A tick that is drawn in a table's cell becomes a picture with its label."""
-    if next(table.iterdescendants("table"), None) is None:
-        for icon in list(table.iter("svg")):
-            if label := icon.get("aria-label") or icon.findtext("title"):
-                icon.clear(keep_tail=True)
-                icon.tag = "img"
-                icon.set("alt", visible_line(label))
-
-
-def _hiding_elements(root: Element, checkpoint: Checkpoint) -> list[Element]:
-    # Asking for attributes is several times quicker than testing each element for them.
-    found = [flag.getparent() for flag in root.xpath("descendant::*/@hidden")]
-    suspects: dict[str, bool] = {}
-    for style in root.xpath("descendant::*/@style"):
-        checkpoint()
-        if (is_suspect := suspects.get(style)) is None:
-            is_suspect = suspects[style] = bool(_MAY_HIDE.search(_rules(style)))
-        if is_suspect and _style_hides(element := style.getparent()):
-            found.append(element)
-    return cast("list[Element]", found)
-
-
-def _rules(style: str) -> str:
-    return ";" + "".join(style.lower().split())
-
-
-def _style_hides(element: Element) -> bool:
-    style = _rules(element.get("style", ""))
-    if _DISPLAY_NONE.search(style):
+def _hides(style: Style, element: Element) -> bool:
+    if style.is_removed:
         return True
-    if _NOT_DRAWN.search(style):
+    if style.is_invisible or style.is_off_screen:
         # Scroll effects start from an invisible element, which they find by a data attribute.
-        return not _ANIMATED.search(style) and not any(name.startswith("data-") for name in element.attrib)
-    # Children can set a size or colour of their own, and a background can show through the letters.
-    return bool(_NO_FONT.search(style)) and not len(element) and "background" not in style
+        return not style.is_animated and not any(name.startswith("data-") for name in element.attrib)
+    # Children can set a size or a colour of their own.
+    return style.has_no_letters and not len(element)
+
+
+def _is_hidden_by_rule(match: Match) -> bool:
+    element, style = match.element, match.style
+    if not _hides(style, element) or not _has_text(element) or _SETS_VISIBILITY.search(element.get("style", "")):
+        return False
+    classes = element.get("class", "").lower()
+    if _SHOWN_WHEN_WIDE.search(classes) or _continues_series(element):
+        return False
+    if style.is_removed:
+        return True
+    # A label for screen readers says in words what an icon or a layout shows.
+    is_label = SCREEN_READER_CLASS.search(classes) and short_text_of(element, _LONGEST_LABEL)
+    return not is_label and not _SCROLL_EFFECT.search(classes)
+
+
+def _has_text(element: Element) -> bool:
+    return any(not text.isspace() for text in element.itertext())
+
+
+def _continues_series(element: Element) -> bool:
+    """Whether this is one of a row of headed parts, such as the pages of an article that are shown one at a time."""
+    previous = element.getprevious()
+    if previous is None or previous.tag != element.tag or not holds(element, "h2", "h3"):
+        return False
+    return not set(element.get("class", "").split()).isdisjoint(previous.get("class", "").split())
 
 
 def _panel_ids(root: Element) -> set[str]:
@@ -105,26 +102,12 @@ def _panel_ids(root: Element) -> set[str]:
     return set(" ".join(root.xpath("descendant::*/@aria-controls", smart_strings=False)).split())
 
 
-def _is_panel(element: Element, panels: set[str]) -> bool:
+def _is_panel(element: Element, panel_ids: set[str]) -> bool:
     identifier = element.get("id", "")
-    if _STREAMED.fullmatch(identifier) or identifier in panels:
+    if _STREAMED.fullmatch(identifier) or identifier in panel_ids:
         return True
     parent = element.getparent()
     names = [element.get(name, "") for name in ("class", "id", "role", "hidden")]
     if parent is not None and element.tag != "span":
         names.append(parent.get("class", "")[:200])
     return bool(_PANEL.search(" ".join(names).lower()))
-
-
-def _is_whole_page(element: Element, page_length: Callable[[], int]) -> bool:
-    """Some pages hide everything until their fonts and scripts have loaded."""
-    if next(element.iter("body", "main"), None) is not None:
-        return True
-    if next(element.iter("h1", "h2"), None) is None:
-        return False
-    length = _text_length(element)
-    return length > _SHORTEST_HIDDEN_PAGE and 2 * length > page_length()
-
-
-def _text_length(element: Element) -> int:
-    return len(squeeze(text_of(element)))

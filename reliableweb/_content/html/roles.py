@@ -1,16 +1,18 @@
-"""Turns what ARIA roles say into plain markup."""
+"""Turns what ARIA roles say about landmarks and tabs into plain markup."""
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import islice
 
 from lxml import etree
 
-from reliableweb._content.invisible import visible_line, visible_text
+from reliableweb._content.invisible import visible_line
 
-from .elements import Checkpoint, Element, erase, text_of
+from .elements import Checkpoint, Element, erase, settable, text_of
+from .index import ElementsByValue
 
-_LANDMARKS = {
+LANDMARKS = {
     "navigation": "nav",
     "contentinfo": "footer",
     "complementary": "aside",
@@ -19,38 +21,51 @@ _LANDMARKS = {
     "dialog": "dialog",
     "alertdialog": "dialog",
 }
-_LONGEST_LABEL, _MANY_ELEMENTS = 80, 7
+_LONGEST_LABEL = 80
+_MANY_ELEMENTS = 7
 
 
-def apply_roles(root: Element, checkpoint: Checkpoint) -> None:
-    """Give landmarks their tags, and move each tab's label to the top of its panel."""
-    tabs: list[Element] = []
-    panels: list[Element] = []
-    for role in root.xpath("descendant::*/@role"):
-        checkpoint()
-        if role in _LANDMARKS:
-            if (element := role.getparent()).tag in ("div", "section"):
-                element.tag = _LANDMARKS[role]
-        elif role in ("tab", "tabpanel"):
-            (tabs if role == "tab" else panels).append(role.getparent())
-    by_id = {panel.get("id"): panel for panel in panels}
+def tag_landmarks(by_role: ElementsByValue) -> None:
+    for role, tag in LANDMARKS.items():
+        for element in by_role.get(role, ()):
+            if element.tag in ("div", "section"):
+                element.tag = tag
+
+
+def label_panels(root: Element, by_role: ElementsByValue, checkpoint: Checkpoint) -> None:
+    """Move each tab's label to the top of its panel."""
+    tabs = _still_in_page(root, by_role, "tab")
+    panels = _still_in_page(root, by_role, "tabpanel")
+    panels_by_id = {panel.get("id"): panel for panel in panels}
+    tabs_per_id = Counter(tab.get("aria-controls") for tab in tabs)
     for number, tab in enumerate(tabs):
         checkpoint()
-        in_order = panels[number] if len(tabs) == len(panels) else None
-        panel = by_id.get(tab.get("aria-controls", ""), in_order)
+        panel_id = tab.get("aria-controls", "")
+        # Tabs that share one panel are filters, and none of them is its label.
+        if tabs_per_id[panel_id] > 1:
+            continue
+        panel = panels_by_id.get(panel_id)
+        if panel is None and len(tabs) == len(panels):
+            panel = panels[number]
         # An accordion's label already stands before its panel.
         if panel is not None and tab.getnext() is not panel:
             _move_label(tab, panel)
 
 
+def _still_in_page(root: Element, by_role: ElementsByValue, role: str) -> list[Element]:
+    return [element for element in by_role.get(role, ()) if element.get("role") and root in element.iterancestors()]
+
+
 def _move_label(tab: Element, panel: Element) -> None:
     parts = list(islice(tab.iter(), _MANY_ELEMENTS))
-    is_simple = len(parts) < _MANY_ELEMENTS and panel not in parts
-    if is_simple and len(text := visible_line(text_of(tab))) <= _LONGEST_LABEL:
-        label = etree.Element("p", {"class": "tab-label"})
-        bold = etree.SubElement(label, "b")
-        bold.text = text
-        # lxml parses control characters, but does not let them be set.
-        label.tail, panel.text = visible_text(panel.text or "").replace("\f", " "), None
-        erase(tab)
-        panel.insert(0, label)
+    if len(parts) == _MANY_ELEMENTS or panel in parts:
+        return
+    text = visible_line(text_of(tab))
+    if len(text) > _LONGEST_LABEL:
+        return
+    label = etree.Element("p", {"class": "tab-label"})
+    etree.SubElement(label, "b").text = text
+    label.tail = settable(panel.text)
+    panel.text = None
+    erase(tab)
+    panel.insert(0, label)

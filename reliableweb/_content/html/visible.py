@@ -2,16 +2,38 @@
 
 from __future__ import annotations
 
-from .code import restore_listings
-from .elements import Checkpoint, Element
+from .elements import Checkpoint, Element, erase
+from .emails import unmask_emails
 from .formulas import restore_formulas
-from .hidden import remove_unseen
-from .roles import apply_roles
+from .hidden import find_hidden
+from .index import Index, by_attribute
+from .listings import restore_listings
+from .numbers import restore_numbers
+from .roles import label_panels, tag_landmarks
+from .stylesheet import StyleSheet
+from .tables import flatten_inner_tables, name_drawn_icons, restore_aria_tables
+from .unseen import remove_unseen
 
 
 def keep_visible(root: Element, checkpoint: Checkpoint) -> None:
     """Scripts and meta tags go too, so whatever needs them must be read first."""
+    # These steps read scripts, styles and SVG, which are then removed.
     restore_formulas(root, checkpoint)
+    sheet = StyleSheet(root, checkpoint)
+    by_role = by_attribute(root, "role", checkpoint)
+    restore_aria_tables(by_role, checkpoint)
+    name_drawn_icons(root, checkpoint)
     remove_unseen(root, checkpoint)
-    restore_listings(root, checkpoint)
-    apply_roles(root, checkpoint)
+
+    tag_landmarks(by_role)
+    index = Index(root, checkpoint)
+    matches = sheet.matches(index)
+    unmask_emails(index, checkpoint)
+    for element in find_hidden(index, sheet, matches, checkpoint):
+        checkpoint()
+        erase(element)
+
+    restore_listings(index, checkpoint)
+    restore_numbers(index, matches, checkpoint)
+    flatten_inner_tables(root, checkpoint)
+    label_panels(root, by_role, checkpoint)

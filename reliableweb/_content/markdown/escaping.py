@@ -28,21 +28,29 @@ _BACKTICKS = re.compile(r"`+")
 
 def escape_inline(text: str, *, is_whole_line: bool = False) -> str:
     """Escape what could become emphasis, code, a link or a tag. A whole line has no neighbours to pair up with."""
+    # Most text has none of these signs, and this is the quickest way to tell.
     encoded = text.encode()
     if len(encoded.translate(None, _SUSPECTS)) == len(encoded):
         return text
-    unpaired = [mark for mark in "*_`" if text.count(mark) < 2] + ["]"] * ("](" not in text) if is_whole_line else []
+    unpaired = []
+    if is_whole_line:
+        unpaired = [mark for mark in "*_`" if text.count(mark) < 2]
+        if "](" not in text:
+            unpaired.append("]")
 
     def escape(found: re.Match[str]) -> str:
         marks = found[0]
-        return marks if found["kept"] or marks in unpaired else "\\" + "\\".join(marks)
+        if found["kept"] or marks in unpaired:
+            return marks
+        return "\\" + "\\".join(marks)
 
     return _SYNTAX.sub(escape, text)
 
 
 def escape_line_start(line: str) -> str:
     """Escape what would begin a heading, a quote, a list, a rule or a link definition."""
-    if line[:1].isalpha() or not (found := _BLOCK_START.match(line)):
+    found = _BLOCK_START.match(line)
+    if not found:
         return line
     at = len(found["number"] or "")
     return f"{line[:at]}\\{line[at:]}"
@@ -50,5 +58,5 @@ def escape_line_start(line: str) -> str:
 
 def fence_for(code: str, shortest: int) -> str:
     """A run of backticks longer than any in `code`."""
-    longest = max(map(len, _BACKTICKS.findall(code))) if "`" in code else 0
+    longest = max(map(len, _BACKTICKS.findall(code)), default=0)
     return "`" * max(shortest, longest + 1)

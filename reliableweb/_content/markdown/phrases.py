@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from urllib.parse import quote
 
-from reliableweb._content.html.elements import BLOCKS, DROPPED, TEX, Checkpoint, Element, erase, text_of
-from reliableweb._content.html.links import absolute_url
+from reliableweb._content.html.code import code_text
+from reliableweb._content.html.elements import (
+    BLOCKS,
+    DROPPED,
+    TEX,
+    Checkpoint,
+    Element,
+    erase,
+    holds,
+    short_text_of,
+    text_of,
+)
+from reliableweb._content.html.hidden import SCREEN_READER_CLASS
+from reliableweb._content.html.numbers import CURRENCY_SIGNS
+from reliableweb._content.html.tables import icon_label
 from reliableweb._content.invisible import visible_line
 
 from .escaping import escape_inline
 from .inline import Line
+from .spacing import Spacing, has_own_line
+from .targets import Targets
 
 _MARKS = {"b": "**", "strong": "**", "em": "*", "i": "*", "del": "~~", "s": "~~", "strike": "~~"}
 _PERMALINK_SIGNS = frozenset({"#", "¶", "§", "🔗", "⚓", "\uf0c1"})
-_SCREEN_READER_ONLY = re.compile(r"(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text)(?:\s|$)")
-_NEEDS_QUOTING = re.compile(r"[\s<>()\\]")
-_PAIRED_PARENTHESES = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
+_NOTE_NUMBER = re.compile(r"\d{1,3}")
+# These read the same whether they are raised or not.
+_PLAIN_WHEN_RAISED = re.compile(rf"\[.*|[®™©{CURRENCY_SIGNS}]|st|nd|rd|th|[.,]\d\d", re.S)
 _TEX_IN_TEXT = re.compile(r"(\\\(|\\\[|\$|\\begin)[^`]*")
-# Short references to a long base would otherwise make the output far larger than the page.
-_MOST_URL_CHARS = 16_000_000
 
 
 class Phrases:
@@ -31,50 +43,69 @@ class Phrases:
     ) -> None:
         self.line = Line()
         self._raw = self.line.raw
-        self._base_url = base_url
-        self._url_chars_left = _MOST_URL_CHARS if include_links else 0
+        self._targets = Targets(base_url, include_links)
         self._checkpoint = checkpoint
         self._write_block = write_block
         self._is_one_line = self._is_heading = False
 
     def write_children(self, element: Element) -> None:
         raw = self._raw
-        if text := element.text:
+        text = element.text
+        if text:
             raw.append(text)
         if not len(element):
             return
+        spacing = None
+        touching = None
         for child in element:
             self._checkpoint()
             tag: str = child.tag  # type: ignore[assignment]
             if tag not in BLOCKS:
+                if touching is not None:
+                    spacing = spacing or Spacing(element)
+                    self._add_text(spacing.between(touching, child))
                 _WRITERS.get(tag, Phrases.write_children)(self, child)
-            elif not self._is_one_line:
-                self._write_block(child, tag)
-            elif tag == DROPPED:
-                raw.append(" ")
-            elif tag == "pre":
-                self._lines_of_code(child)
-            elif tag == "li" and child.getnext() is not None:
-                self.write_children(child)
-                self.line.add_markdown(";")
-                raw.append(" ")
+                touching = child
+            elif self._is_one_line:
+                self._block_within_line(child)
+                touching = None
             else:
-                self._set_apart(child)
-            if tail := child.tail:
+                self._write_block(child, tag)
+                touching = None
+            tail = child.tail
+            if tail:
                 raw.append(tail)
+                touching = None
+
+    def _add_text(self, text: str) -> None:
+        if text:
+            self._raw.append(text)
+
+    def _block_within_line(self, block: Element) -> None:
+        if block.tag == DROPPED:
+            self._raw.append(" ")
+        elif block.tag == "pre":
+            for line in code_text(block, self._checkpoint).splitlines():
+                self.line.add_code(f" {line} ")
+        elif block.tag == "li" and block.getnext() is not None:
+            self.write_children(block)
+            self.line.add_semicolon()
+        else:
+            self._set_apart(block)
 
     def one_line(self, element: Element, *, is_heading: bool = False) -> str:
         """An element's content with no line breaks, for a heading or a cell."""
-        self._is_one_line, self._is_heading = True, is_heading
+        self._is_one_line = True
+        self._is_heading = is_heading
         self.write_children(element)
         self._is_one_line = self._is_heading = False
         return self.line.take(starts_line=False)
 
     def cell(self, cell: Element) -> str:
-        """A cell's content, or else what its picture stands for, such as a tick. The cell is used up."""
+        """A cell's content, or else what its icon stands for, such as a tick. The cell is used up."""
         text = self.one_line(cell)
-        if not text and (picture := next(cell.iter("img"), None)) is not None:
-            text = escape_inline(visible_line(picture.get("alt", "")))
+        if not text and len(cell):
+            text = escape_inline(icon_label(cell))
         erase(cell)
         return text
 
@@ -93,50 +124,62 @@ class Phrases:
 
     def _script(self, element: Element) -> None:
         """Raised and lowered text keeps its tag, or ten to the sixth would read as 106."""
-        text = text_of(element).strip()
-        if text.startswith("[") or text in ("®", "™", "©", "st", "nd", "rd", "th"):
+        has_note_mark = len(element) == 1 and not element.text and _is_note_mark(element[0])
+        if has_note_mark:
+            self._note_mark(element[0])
+            self._add_text(element[0].tail or "")
+        elif _PLAIN_WHEN_RAISED.fullmatch(text_of(element).strip()):
             self.write_children(element)
         else:
             self._marked(element, f"<{element.tag!s}>", f"</{element.tag!s}>")
 
     def _link(self, link: Element) -> None:
         reference = link.get("href", "")
-        if "#" in reference and text_of(link).strip() in _PERMALINK_SIGNS:
-            return
-        is_own_heading = self._is_heading and reference.startswith("#")
-        if not is_own_heading and (target := self._target(reference)):
+        if "#" in reference:
+            if text_of(link).strip() in _PERMALINK_SIGNS:
+                return
+            if _is_note_mark(link) and self._touches_text(link):
+                self._note_mark(link)
+                return
+        target = self._targets.resolve(reference)
+        if target and not (self._is_heading and reference.startswith("#")):
             self._marked(link, "[", f"]({target})")
         else:
             self.write_children(link)
-        if not link.tail and _is_followed_by_its_like(link):
-            self._raw.append(" ")
 
-    def _target(self, reference: str) -> str | None:
-        if self._url_chars_left <= 0 or not (url := absolute_url(reference, self._base_url)):
-            return None
-        self._url_chars_left -= len(url)
-        if not _NEEDS_QUOTING.search(url):
-            return url
-        kept = "()" if _PAIRED_PARENTHESES.fullmatch(url) else ""
-        return _NEEDS_QUOTING.sub(lambda sign: sign[0] if sign[0] in kept else quote(sign[0]), url)
+    def _touches_text(self, element: Element) -> bool:
+        return self.line.ends_in_text() or (element.tail or "")[:1].isalnum()
+
+    def _note_mark(self, link: Element) -> None:
+        """Brackets keep 412 with note 1 from reading as 4121, or as a power."""
+        target = self._targets.resolve(link.get("href", ""))
+        is_open = bool(target) and self.line.open("[", f"]({target})")
+        self._raw.append(f"[{text_of(link).strip()}]")
+        if is_open:
+            self.line.close()
 
     def _picture(self, picture: Element) -> None:
-        if not (alt := visible_line(picture.get("alt", ""))):
+        alt = visible_line(picture.get("alt", ""))
+        if not alt:
             return
         if "emoji" in picture.get("class", ""):
             self._raw.append(alt)
-        elif not self._is_heading and (target := self._target(picture.get("src", ""))):
-            self.line.add_markdown(f"![{escape_inline(alt.replace('[', '(').replace(']', ')'))}]({target})")
+            return
+        target = self._targets.resolve(picture.get("src", ""))
+        if target and not self._is_heading:
+            label = escape_inline(alt.replace("[", "(").replace("]", ")"))
+            self.line.add_markdown(f"![{label}]({target})")
 
     def _code(self, code: Element) -> None:
         text = text_of(code)
-        has_breaks = len(code) > 0 and next(code.iter("br", "div"), None) is not None
-        if code.tag == "code" and not self._is_one_line and (has_breaks or "\n" in text.strip()) and _is_alone(code):
+        has_breaks = len(code) > 0 and holds(code, "br", "div")
+        has_lines = has_breaks or "\n" in text.strip()
+        if has_lines and code.tag in ("code", "tt") and not self._is_one_line and _is_alone(code):
             self._write_block(code, "code")
         elif has_breaks:
             self.line.add_code(" ".join(code.itertext()))
         elif len(code) == 1 and code[0].tag == "a" and text_of(code[0]) == text:
-            target = self._target(code[0].get("href", ""))
+            target = self._targets.resolve(code[0].get("href", ""))
             is_open = bool(target) and self.line.open("[", f"]({target})")
             self.line.add_code(text)
             if is_open:
@@ -144,20 +187,26 @@ class Phrases:
         else:
             self.line.add_code(text)
 
-    def _lines_of_code(self, listing: Element) -> None:
-        for line in text_of(listing).splitlines():
-            self._raw.append(" ")
-            self.line.add_code(f"{line} ")
-
     def _span(self, span: Element) -> None:
-        if not (names := span.get("class")):
+        classes = span.get("class")
+        if classes:
+            if "math" in classes and _TEX_IN_TEXT.fullmatch(text_of(span).strip()):
+                self._tex(span)
+                return
+            if self._is_heading and SCREEN_READER_CLASS.search(classes) and self.line.has_text():
+                return
+        if has_own_line(span):
+            self._end_line()
             self.write_children(span)
-        elif "math" in names and _TEX_IN_TEXT.fullmatch(text_of(span).strip()):
-            self._tex(span)
-        elif not (self._is_heading and _SCREEN_READER_ONLY.search(names)):
+            self._end_line()
+        else:
             self.write_children(span)
-            if not span.tail and _ends_a_word(span):
-                self._raw.append(" ")
+
+    def _end_line(self) -> None:
+        if self._is_one_line:
+            self._raw.append(" ")
+        else:
+            self.line.end_line()
 
     def _tex(self, formula: Element) -> None:
         self.line.add_markdown(visible_line(text_of(formula)))
@@ -166,7 +215,9 @@ class Phrases:
         if self._is_one_line:
             # Two numbers must not read as one with its thousands set apart.
             parts_numbers = "".join(self._raw[-1:])[-1:].isdigit() and (element.tail or "").lstrip()[:1].isdigit()
-            self._raw.append("; " if parts_numbers else " ")
+            if parts_numbers:
+                self._raw.append(";")
+            self._raw.append(" ")
         else:
             self.line.add_break()
 
@@ -185,10 +236,14 @@ class Phrases:
         self._surround(element, "(", ")")
 
     def _checkbox(self, field: Element) -> None:
-        parent = field.getparent()
-        if field.get("type", "").lower() == "checkbox" and field.get("disabled") is not None and parent is not None:
-            self.line.add_markdown("[ ]" if field.get("checked") is None else "[x]")
-            self._raw.append(" ")
+        """A box that cannot be clicked is an item of a task list."""
+        if field.get("type", "").lower() != "checkbox" or field.get("disabled") is None:
+            return
+        if field.get("checked") is None:
+            self.line.add_markdown("[ ]")
+        else:
+            self.line.add_markdown("[x]")
+        self._raw.append(" ")
 
 
 def _is_alone(element: Element) -> bool:
@@ -196,20 +251,10 @@ def _is_alone(element: Element) -> bool:
     return parent is not None and len(parent) == 1 and not f"{parent.text or ''}{element.tail or ''}".strip()
 
 
-def _is_followed_by_its_like(link: Element) -> bool:
-    following = link.getnext()
-    return following is not None and following.tag == "a" and following.get("href") != link.get("href")
-
-
-def _ends_a_word(span: Element) -> bool:
-    """Whether only a style sheet parts this span from the next, as in `<span>Price</span><span>12</span>`."""
-    following = span.getnext()
-    if following is None or following.tag not in ("span", "a", "time"):
-        return False
-    last, first = (span.text or "")[-2:], (following.text or "")[:1]
-    return len(last) == 2 and (
-        (last[1].islower() and (first.isupper() or first.isdigit())) or (last[1] in "0123456789:" and first.isupper())
-    )
+def _is_note_mark(link: Element) -> bool:
+    """Whether this is a number that links to a place in a page."""
+    has_fragment = link.tag == "a" and bool(link.get("href", "").partition("#")[2])
+    return has_fragment and not holds(link, "sup") and bool(_NOTE_NUMBER.fullmatch(short_text_of(link, 3)))
 
 
 _WRITERS: dict[str, Callable[[Phrases, Element], None]] = {

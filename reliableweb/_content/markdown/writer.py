@@ -10,7 +10,6 @@ from html2text import HTML2Text
 from html2text.elements import ListElement
 from html2text.utils import list_numbering_start
 
-from reliableweb._content.html.code import fenced_code
 from reliableweb._content.html.elements import (
     BLOCKS,
     DROPPED,
@@ -19,12 +18,16 @@ from reliableweb._content.html.elements import (
     PREFORMATTED,
     Checkpoint,
     Element,
+    erase,
+    holds,
     text_of,
 )
 
+from .code import fenced_code
 from .depth import limit_depth
+from .escaping import escape_inline, escape_line_start
 from .phrases import Phrases
-from .tables import is_data_table, pipe_table
+from .tables import has_listings, is_data_table, labelled_rows, pipe_table
 
 _LONGEST_HEADING = 500
 _DEEPEST_INDENT = 40
@@ -73,7 +76,8 @@ class _Writer(HTML2Text):
         self.p()
 
     def _end_paragraph(self) -> None:
-        if paragraph := self._line.take():
+        paragraph = self._line.take()
+        if paragraph:
             self._emit(paragraph)
 
     def _plain(self, element: Element) -> None:
@@ -82,29 +86,68 @@ class _Writer(HTML2Text):
 
     def _heading(self, element: Element) -> None:
         # A heading that is never closed holds the text after it too.
-        if len(element) and len(text_of(element).strip()) > _LONGEST_HEADING and _has_blocks(element):
+        if len(element) and holds(element, *BLOCKS) and len(text_of(element).strip()) > _LONGEST_HEADING:
             self._plain(element)
-        elif text := self._phrases.one_line(element, is_heading=True):
-            self._waiting.append(partial(self.handle_tag, str(element.tag), {}, start=True))
-            self._emit(f"{text[:-1]}\\#" if f" {text}".rstrip("#").endswith(" ") else text)
+            return
+        text = self._phrases.one_line(element, is_heading=True)
+        if not text:
+            return
+        # Markdown would take hashes at the end for part of the heading's syntax.
+        if f" {text}".rstrip("#").endswith(" "):
+            text = f"{text[:-1]}\\#"
+        self._waiting.append(partial(self.handle_tag, str(element.tag), {}, start=True))
+        self._emit(text)
 
     def _rule(self, _: Element) -> None:
         if not self.start and not self._waiting and self.outtextlist[-1] != "* * *":
             self.handle_tag("hr", {}, start=True)
 
     def _listing(self, element: Element) -> None:
-        if code := fenced_code(element, self._checkpoint):
+        code = fenced_code(element, self._checkpoint)
+        if code:
             self._emit(code)
 
     def _table(self, table: Element) -> None:
         if not is_data_table(table, self._checkpoint):
             self._plain(table)
             return
+        if has_listings(table):
+            self._table_by_rows(table)
+            return
         rows = pipe_table(table, self._phrases.cell, self._checkpoint)
         # What is left is the caption, and stray text that a browser shows above the table.
         self._plain(table)
         if rows:
             self._emit(rows)
+
+    def _table_by_rows(self, table: Element) -> None:
+        """Write each cell after the header of its column. A row's short cells share a paragraph."""
+        for caption in list(table.iterchildren("caption")):
+            self._plain(caption)
+            erase(caption)
+        for row in labelled_rows(table, self._checkpoint):
+            lines = []
+            for label, cell in row:
+                self._checkpoint()
+                prefix = ""
+                if label:
+                    prefix = f"{escape_inline(label)}: "
+                if holds(cell, "pre"):
+                    self._emit_lines([*lines, prefix])
+                    lines = []
+                    self._plain(cell)
+                    erase(cell)
+                    continue
+                text = self._phrases.cell(cell)
+                if text:
+                    lines.append(prefix + text)
+            self._emit_lines(lines)
+        self._plain(table)
+
+    def _emit_lines(self, lines: list[str]) -> None:
+        paragraph = "  \n".join(escape_line_start(line.rstrip()) for line in lines if line)
+        if paragraph:
+            self._emit(paragraph)
 
     def _nest(self, element: Element, begin: Callable[[], None]) -> bool:
         """Write an element's children, calling `begin` before the first text. Says whether there was any."""
@@ -137,7 +180,9 @@ class _Writer(HTML2Text):
         self._list_indents.pop()
 
     def _begin_list(self, element: Element, level: int) -> None:
-        first = str(len(element.findall("li"))) if element.get("reversed") is not None else "1"
+        first = "1"
+        if element.get("reversed") is not None:
+            first = str(len(element.findall("li")))
         start = list_numbering_start({"start": element.get("start", first)[:8]})
         # Only a list that starts at 1 may follow its item's text without a blank line.
         if self.list and not start:
@@ -152,14 +197,19 @@ class _Writer(HTML2Text):
             self._plain(element)
 
     def _begin_item(self, item: Element, level: int) -> None:
-        items, indent = self.list[-1], self._list_indents[level]
+        items = self.list[-1]
+        indent = self._list_indents[level]
+        # `p_p` is the number of line breaks that html2text owes: the next item needs only one.
         if self.list_code_indent != indent:
-            self.p_p, self.list_code_indent = 1, indent
+            self.p_p = 1
+            self.list_code_indent = indent
         # Items that hold paragraphs are spaced like paragraphs, and so are rendered as they were written.
         if len(item) and item[0].tag == "p":
             self.p()
         items.num = _number_of(item, items.num)
-        marker = f"{items.num}. " if items.name == "ol" else "- "
+        marker = "- "
+        if items.name == "ol":
+            marker = f"{items.num}. "
         self._begin_line(marker, " " * len(marker))
 
     def _begin_line(self, marker: str, indent: str) -> None:
@@ -169,15 +219,14 @@ class _Writer(HTML2Text):
 
 
 def _number_of(item: Element, previous: int) -> int:
-    if (value := item.get("value", "")).isascii() and value.isdecimal():
+    value = item.get("value", "")
+    if value.isascii() and value.isdecimal():
         return int(value[:8])
     items = item.getparent()
     counts_down = items is not None and items.get("reversed") is not None and item.getprevious() is not None
-    return max(0, previous - 1) if counts_down else previous + 1
-
-
-def _has_blocks(element: Element) -> bool:
-    return next(element.iterdescendants(*BLOCKS), None) is not None
+    if counts_down:
+        return max(0, previous - 1)
+    return previous + 1
 
 
 _WRITERS: dict[str, Callable[[_Writer, Element], None]] = {

@@ -1,0 +1,204 @@
+"""Puts into plain markup what styles say about numbers: that one is struck out, raised, or the cents of a price."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice
+
+from lxml import etree
+
+from .elements import Checkpoint, Element, erase, holds, lies_in, settable, short_text_of
+from .hidden import SCREEN_READER_CLASS
+from .index import Index
+from .styles import Style, read_style
+from .stylesheet import Match
+
+CURRENCY_SIGNS = "$€£¥₹₽₩₺₪₫฿₴₦₱￥"
+CURRENCY = re.compile(rf"[{CURRENCY_SIGNS}]|(?<![A-Za-z])(?:USD|EUR|GBP|CAD|AUD|CHF|Rs|kr|zł|Kč|lei|Ft)(?![a-z])")
+STRUCK_TAGS = ("del", "s", "strike")
+
+_STRUCK_CLASSES = ("line-through", "text-decoration-line-through", "strikethrough")
+_RAISED_CLASSES = ("sup", "superscript", "align-super")
+_LOWERED_CLASSES = ("subscript", "align-sub")
+# A class with a colon, such as `hover:line-through`, applies only in some state.
+_STRUCK_NAME = re.compile(r"^(?!.*(?::|no-?strike)).*(?:strike|line-?through|crossed|crossout)")
+_OLD_PRICE_NAME = re.compile(r"(?<![bghls])old|was|compare|original|previous|before|regular|list-?_?price|rrp")
+_CENTS_NAME = re.compile(r"(?<![a-z])cents?(?![a-z])|cents$|fraction|decimal")
+_NUMBER = re.compile(r"\d(?:[\d.,]|\s(?=\d{3}))*")
+_WHOLE_NUMBER = re.compile(r"(?<![\d.,])\d+(?:[.,\s]\d{3})*\s*$")
+_CENTS = re.compile(r"\d\d")
+_NOT_DIGITS = re.compile(r"\D+")
+_LONGEST_PRICE = 40
+_LONGEST_PRICE_GROUP = 150
+_LONGEST_SCRIPT = 20
+
+
+def restore_numbers(index: Index, matches: list[Match], checkpoint: Checkpoint) -> None:
+    for element, style in _styled_elements(index, matches):
+        checkpoint()
+        _apply(style, element)
+    named_cents = index.with_class_like(_CENTS_NAME, "cents", "-cent", "fraction", "decimal")
+    for element in [*named_cents, *index.root.iter("sup")]:
+        checkpoint()
+        _join_cents(element)
+    for element in index.with_class_like(_STRUCK_NAME, "strike", "through", "crossed", "crossout"):
+        checkpoint()
+        if len(_amounts(element, _LONGEST_PRICE)) == 1:
+            _strike(element)
+    for element in index.with_class_like(_OLD_PRICE_NAME, "price"):
+        checkpoint()
+        if _has_lower_price_beside_it(element):
+            _strike(element)
+    for label in index.with_class_like(SCREEN_READER_CLASS, "sr-", "-sr", "visually", "screen"):
+        checkpoint()
+        _erase_drawn_copy(label)
+
+
+def _styled_elements(index: Index, matches: list[Match]) -> list[tuple[Element, Style]]:
+    styled = [(match.element, match.style) for match in matches]
+    for declarations, elements in index.by_style.items():
+        style = read_style(declarations)
+        if style.is_struck or style.is_raised or style.is_lowered:
+            styled += [(element, style) for element in elements]
+    for classes, style in (
+        (_STRUCK_CLASSES, Style(is_struck=True)),
+        (_RAISED_CLASSES, Style(is_raised=True)),
+        (_LOWERED_CLASSES, Style(is_lowered=True)),
+    ):
+        styled += [(element, style) for element in index.with_class(classes)]
+    return styled
+
+
+def _apply(style: Style, element: Element) -> None:
+    if style.is_struck:
+        _strike(element)
+    elif element.tag in ("span", "font", "small") and short_text_of(element, _LONGEST_SCRIPT):
+        if style.is_raised:
+            element.tag = "sup"
+        elif style.is_lowered:
+            element.tag = "sub"
+
+
+def _strike(element: Element) -> None:
+    if element.tag in STRUCK_TAGS or lies_in(element, *STRUCK_TAGS) or holds(element, *STRUCK_TAGS):
+        return
+    if element.tag == "span":
+        element.tag = "del"
+    elif element.tag == "tr":
+        for cell in element:
+            _strike_content(cell)
+    elif not holds(element, "li", "td", "th"):
+        _strike_content(element)
+
+
+def _strike_content(element: Element) -> None:
+    struck = etree.Element("del")
+    struck.text = settable(element.text)
+    struck.extend(list(element))
+    element.text = None
+    element.append(struck)
+
+
+def _amounts(element: Element, max_chars: int) -> list[float]:
+    """The numbers in a small element, however their thousands and their cents are set apart."""
+    if not short_text_of(element, max_chars):
+        return []
+    amounts = []
+    # Neighbouring prices often have nothing but markup between them.
+    text = "|".join(element.itertext())  # type: ignore[arg-type]
+    for number in _NUMBER.findall(re.sub(r"\|*([.,])\|*", r"\1", text)):
+        *_, last_group = re.split(r"[.,]", number)
+        amount = float(_NOT_DIGITS.sub("", number))
+        if last_group != number and len(last_group) < 3:
+            amount /= 10 ** len(last_group)
+        amounts.append(amount)
+    return amounts
+
+
+def _has_lower_price_beside_it(element: Element) -> bool:
+    """Shops give the class of a regular price to the current one too, when nothing is on sale."""
+    own_amounts = _amounts(element, _LONGEST_PRICE)
+    if len(own_amounts) != 1:
+        return False
+    for group in islice(element.iterancestors(), 2):
+        amounts = _amounts(group, _LONGEST_PRICE_GROUP)
+        if len(amounts) > 1:
+            text = short_text_of(group, _LONGEST_PRICE_GROUP)
+            has_two_prices = len(CURRENCY.findall(text)) > 1
+            is_highest = own_amounts[0] == max(amounts) and amounts.count(own_amounts[0]) == 1
+            return has_two_prices and is_highest and not holds(group, *STRUCK_TAGS)
+    return False
+
+
+def decimal_mark(price: str) -> str:
+    """The mark that goes before the cents of a price such as `$1,299` or `1.299 €`."""
+    if re.search(r"\d\.\d{3}", price):
+        return ","
+    return "."
+
+
+def _join_cents(cents: Element) -> None:
+    """Write `12` and `99`, which only their styles set apart, as `12.99`."""
+    digits = short_text_of(cents, 2)
+    price = cents.getparent()
+    if price is None or not _CENTS.fullmatch(digits) or holds(cents, "a"):
+        return
+    previous = cents.getprevious()
+    if previous is None:
+        before = price.text or ""
+    else:
+        before = (previous.tail or "").strip() or short_text_of(previous, _LONGEST_PRICE)
+    whole = _WHOLE_NUMBER.search(before[-_LONGEST_PRICE:])
+    if not whole or not _are_cents(cents, price, before):
+        return
+    cents.clear(keep_tail=True)
+    cents.tag = "span"
+    cents.text = decimal_mark(whole[0]) + digits
+    if previous is None:
+        price.text = settable(before).rstrip()
+    else:
+        _trim_end(previous)
+    if previous is not None and previous.tag in ("div", "p"):
+        previous.tag = "span"
+        sign = previous.getprevious()
+        if sign is not None and sign.tag in ("div", "p") and CURRENCY.fullmatch(short_text_of(sign, 3)):
+            sign.tag = "span"
+
+
+def _are_cents(cents: Element, price: Element, before: str) -> bool:
+    """Raised digits could also be a power, or the mark of a note."""
+    text = short_text_of(price, _LONGEST_PRICE)
+    if not text:
+        # Within a sentence, only the usual endings of a price are taken for cents.
+        is_usual = cents.tag != "sup" or short_text_of(cents, 2) in ("00", "49", "50", "90", "95", "99")
+        return is_usual and bool(CURRENCY.search(before[-10:]))
+    if cents.tag != "sup" or "price" in price.get("class", "").lower():
+        return True
+    outer = price.getparent()
+    if outer is not None:
+        text = short_text_of(outer, _LONGEST_PRICE) or text
+    return bool(CURRENCY.search(text))
+
+
+def _trim_end(element: Element) -> None:
+    """Remove the white space that follows the last text in or after an element."""
+    element.tail = settable(element.tail).rstrip() or None
+    if element.tail:
+        return
+    if len(element):
+        _trim_end(element[-1])
+    else:
+        element.text = settable(element.text).rstrip()
+
+
+def _erase_drawn_copy(label: Element) -> None:
+    """A number may be given twice: whole for screen readers, and in styled pieces for the eye."""
+    for copy in (label.getnext(), label.getprevious()):
+        if copy is None or copy.get("aria-hidden") != "true" or next(copy.iter(*STRUCK_TAGS), None) is not None:
+            continue
+        drawn = short_text_of(copy, _LONGEST_PRICE)
+        spoken = short_text_of(label, _LONGEST_PRICE_GROUP)
+        digits = _NOT_DIGITS.sub("", drawn)
+        if digits and digits == _NOT_DIGITS.sub("", spoken) and len(spoken) >= len(drawn.replace(" ", "")):
+            erase(copy)
+            return

@@ -1,0 +1,175 @@
+"""The rules in a page's own `<style>` elements that hide, strike out or raise text.
+
+Only rules that always apply are followed: those outside `@media` and the like, with a selector such as `.note`,
+`p.note.old` or `#note`. The few declarations that matter are searched for, because a CSS parser would take longer
+over the style sheets of an ordinary page than all the rest of extraction does.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from .elements import Checkpoint, Element, lies_in
+from .index import Index
+from .styles import Style, read_style
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
+# Both patterns begin at the colon and look back for the property, which makes them many times quicker.
+_CHANGES_TEXT = re.compile(
+    r""":(?=\s?[-0chlnst])(?:
+        (?<=display:)\s?none | (?<=visibility:)\s?(?:hidden|collapse) | (?<=overflow:)\s?hidden
+        | (?:(?<=opacity:)|(?<=font-size:))\s?0(?!\.0*[1-9]) | (?<=[^-]color:)\s?transparent
+        | \s?(?:-\d{4}|line-through|super|sub\b)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SHOWS_TEXT = re.compile(
+    r""":(?:
+        (?<=display:)(?!\s*none) | (?<=visibility:)\s*visible | (?<=opacity:)\s*(?:1|0?\.0*[1-9])
+        | (?<=animation:) | (?<=animation-name:) | (?<=max-height:)(?!\s*0) | (?<=[^-]height:)\s*auto
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SIMPLE_SELECTOR = re.compile(r"([a-zA-Z][a-zA-Z0-9]*)?((?:[.#][\w-]+){1,4})")
+_NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_FOR_ANY_SCREEN = ("", "all", "screen")
+# Many rules for a class that many elements have would take quadratic time.
+_MAX_RULES_PER_NAME = 8
+
+
+class _Rule(NamedTuple):
+    selectors: list[str]
+    declarations: str
+    position: int
+    is_nested: bool
+
+
+class _Selector(NamedTuple):
+    tag: str
+    names: list[str]
+    style: Style
+    position: int
+
+
+class Match(NamedTuple):
+    """An element, and a rule that applies to it."""
+
+    element: Element
+    style: Style
+    position: int
+
+
+class StyleSheet:
+    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        sheets = []
+        for element in root.iter("style"):
+            checkpoint()
+            if not element.text or lies_in(element, "noscript", "template", "svg"):
+                continue
+            if element.get("media", "").strip().lower() in _FOR_ANY_SCREEN:
+                sheets.append(element.text)
+            else:
+                sheets.append(f"@media{{{element.text}}}")
+        self._css = _COMMENT.sub("", "\n".join(sheets)).replace(" :", ":")
+
+    def matches(self, index: Index) -> list[Match]:
+        """The elements whose text a rule may hide, strike out, raise or lower."""
+        selectors = self._simple_selectors(index)
+        candidates = index.with_class([name[1:] for name in selectors if name.startswith(".")])
+        candidates += [index.by_id[name[1:]] for name in selectors if name.startswith("#")]
+        found = []
+        for element in candidates:
+            self._checkpoint()
+            own_names = _names_of(element)
+            for name in own_names:
+                for selector in selectors.get(name, ()):
+                    if selector.tag in ("", element.tag) and own_names.issuperset(selector.names):
+                        found.append(Match(element, selector.style, selector.position))
+        return found
+
+    def may_show(self, hidden: Match) -> bool:
+        """Whether another rule may show the element: a later one, or one for some width of screen or some state."""
+        return any(self._last_shown.get(name, -1) > hidden.position for name in _names_of(hidden.element))
+
+    def _simple_selectors(self, index: Index) -> dict[str, list[_Selector]]:
+        """The simple selectors that change text and that the page uses, each under its last name."""
+        found: dict[str, list[_Selector]] = defaultdict(list)
+        for rule in self._rules_with(_CHANGES_TEXT):
+            if rule.is_nested:
+                continue
+            used = list(_used_selectors(rule, index))
+            if not used:
+                continue
+            style = read_style(rule.declarations)
+            if not (style.may_hide or style.is_struck or style.is_raised or style.is_lowered):
+                continue
+            for tag, names in used:
+                if len(found[names[-1]]) < _MAX_RULES_PER_NAME:
+                    found[names[-1]].append(_Selector(tag, names, style, rule.position))
+        return found
+
+    @cached_property
+    def _last_shown(self) -> dict[str, int]:
+        """For each class and id, the position of the last rule that shows it. A conditional rule counts as last."""
+        positions: dict[str, int] = {}
+        for rule in self._rules_with(_SHOWS_TEXT):
+            for selector in rule.selectors:
+                parts = selector.replace(">", " ").split()
+                if not parts or parts[-1].endswith((":before", ":after")):
+                    continue
+                is_plain = len(parts) == 1 and not rule.is_nested and _NAME.fullmatch(parts[0])
+                position = len(self._css)
+                if is_plain:
+                    position = rule.position
+                for escaped_name in _NAME.findall(parts[-1]):
+                    name = escaped_name.replace("\\", "")
+                    positions[name] = max(position, positions.get(name, 0))
+        return positions
+
+    def _rules_with(self, declaration: re.Pattern[str]) -> Iterator[_Rule]:
+        css = self._css
+        done = depth = 0
+        while True:
+            self._checkpoint()
+            found = declaration.search(css, done)
+            if not found:
+                return
+            end = css.find("}", found.end())
+            if end < 0:
+                end = len(css)
+            opening = css.rfind("{", done, found.start())
+            depth = max(0, depth + css.count("{", done, end) - css.count("}", done, end) - 1)
+            if opening >= 0:
+                start = max(done, css.rfind("}", done, opening) + 1, css.rfind("{", done, opening) + 1)
+                # A statement such as `@import` may come before the selectors.
+                selectors = css[start:opening].rpartition(";")[2].split(",")
+                yield _Rule(selectors, css[opening + 1 : end], opening, is_nested=depth > 0)
+            done = end + 1
+
+
+def _used_selectors(rule: _Rule, index: Index) -> Iterator[tuple[str, list[str]]]:
+    """The tag and the names of each simple selector whose last name is on the page."""
+    for selector in rule.selectors:
+        simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
+        if simple:
+            names = _NAME.findall(simple[2])
+            if _is_used(names[-1], index):
+                yield (simple[1] or "").lower(), names
+
+
+def _is_used(name: str, index: Index) -> bool:
+    if name.startswith("."):
+        return name[1:] in index.class_names
+    return name[1:] in index.by_id
+
+
+def _names_of(element: Element) -> set[str]:
+    """An element's classes and id, as a selector spells them."""
+    names = {f".{name}" for name in element.get("class", "").split()}
+    names.add(f"#{element.get('id', '')}")
+    return names

@@ -1,0 +1,153 @@
+"""Tells a page's body, hidden until a script shows it, from hidden text beside a visible article."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+
+from lxml import etree
+
+from .elements import BLOCKS, HEADINGS, Checkpoint, Element, holds, text_of
+from .styles import Style
+
+# Sizes are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
+_SHORTEST_SENTENCES = 80
+_SHORTEST_ARTICLE = 400
+_SHORTEST_INVISIBLE_BODY = 200
+# Error messages and forms wait under `display: none` too, so more is asked of such a body.
+_SHORTEST_REMOVED_BODY = 600
+_TIMES_THE_VISIBLE_PROSE = 5
+_NEARLY_ALL = 0.9
+_MAX_WRAPPERS = 3
+
+_NOT_TEXT_TAGS = HEADINGS | {"a", "aside", "button", "dialog", "footer", "head", "header", "nav"}
+_OVERLAY_NAME = re.compile(r"cookie|consent|gdpr|modal|dialog|popup|lightbox|footer|sidebar")
+
+
+@dataclass
+class _Amount:
+    """Text outside links, headings and the page's furniture. Prose is the part of it that is in long runs."""
+
+    text: int = 0
+    prose: int = 0
+
+
+def hidden_substance(root: Element, hidden: dict[Element, Style], checkpoint: Checkpoint) -> set[Element]:
+    """Those of the hidden elements without which the page would have next to nothing to read."""
+    if not hidden:
+        return set()
+    found = _holders_of_landmarks(root, hidden, checkpoint)
+    still_hidden = hidden.keys() - found
+    if _has_visible_paragraphs(root, still_hidden, checkpoint):
+        return found
+    visible = _measure(root, still_hidden, checkpoint, enough_prose=_SHORTEST_ARTICLE)
+    if visible.prose >= _SHORTEST_ARTICLE:
+        return found
+    sizes = {}
+    for element in hidden:
+        checkpoint()
+        if element not in found and still_hidden.isdisjoint(element.iterancestors()) and not _is_overlay(element):
+            sizes[element] = _measure(element, (), checkpoint).text
+    if not sizes:
+        return found
+    body = max(sizes, key=sizes.__getitem__)
+    shortest = max(_SHORTEST_INVISIBLE_BODY, visible.text)
+    if hidden[body].is_removed:
+        shortest = max(_SHORTEST_REMOVED_BODY, 2 * visible.text)
+    # A body may come in several sections, each hidden in the same way.
+    sections = [element for element in sizes if _are_alike(element, body)]
+    size = sum(sizes[section] for section in sections)
+    if size < max(shortest, _TIMES_THE_VISIBLE_PROSE * visible.prose):
+        return found
+    return found.union(sections, _inner_wrappers(body, hidden))
+
+
+def _has_visible_paragraphs(root: Element, hidden: set[Element], checkpoint: Checkpoint) -> bool:
+    """A quick way to see that most pages have an article, without measuring them."""
+    size = 0
+    for paragraph in root.iter("p"):
+        checkpoint()
+        length = len((paragraph.text or "").strip())
+        if length < _SHORTEST_SENTENCES:
+            continue
+        around = [paragraph, *paragraph.iterancestors()]
+        if hidden.isdisjoint(around) and any(element.tag in ("main", "article") for element in around):
+            size += length
+            if size >= _SHORTEST_ARTICLE:
+                return True
+    return False
+
+
+def _holders_of_landmarks(root: Element, hidden: dict[Element, Style], checkpoint: Checkpoint) -> set[Element]:
+    """The hidden elements around the page's only `main` or its only headline, if they have most of its text."""
+    for tag in ("main", "h1"):
+        holders = []
+        for landmark in root.iter(tag):
+            checkpoint()
+            around = [element for element in (landmark, *landmark.iterancestors()) if element in hidden]
+            if not around:
+                return set()
+            holders = holders or around
+        if holders:
+            inside = _measure(holders[-1], hidden.keys() - holders, checkpoint)
+            if inside.text > _measure(root, hidden, checkpoint).prose:
+                return set(holders)
+    return set()
+
+
+def _inner_wrappers(body: Element, hidden: Container[Element]) -> list[Element]:
+    """The hidden elements inside `body` that hold nearly all of it."""
+    size = len(text_of(body))
+    wrappers = []
+    element = body
+    for _ in range(_MAX_WRAPPERS):
+        if not len(element):
+            break
+        element = max(element, key=lambda child: len(text_of(child)))
+        if element in hidden and len(text_of(element)) > _NEARLY_ALL * size:
+            wrappers.append(element)
+    return wrappers
+
+
+def _are_alike(one: Element, other: Element) -> bool:
+    is_sibling = one.tag == other.tag and one.getparent() is other.getparent()
+    return is_sibling and one.get("style") == other.get("style") and one.get("class") == other.get("class")
+
+
+def _is_overlay(element: Element) -> bool:
+    names = f"{element.tag!s} {element.get('class', '')} {element.get('id', '')} {element.get('role', '')}"
+    # A wrapper's classes may only say that the page has a sidebar.
+    return bool(_OVERLAY_NAME.search(names.lower())) and not holds(element, "h1", "main", "article")
+
+
+def _measure(
+    top: Element, skipped: Container[Element], checkpoint: Checkpoint, enough_prose: float = float("inf")
+) -> _Amount:
+    amount = _Amount()
+    run = 0
+    walk = etree.iterwalk(top, events=("start", "end"))
+    for event, element in walk:
+        checkpoint()
+        is_block = element.tag in BLOCKS
+        if is_block:
+            if run >= _SHORTEST_SENTENCES:
+                amount.prose += run
+            run = 0
+            if amount.prose >= enough_prose:
+                break
+        text = None
+        if event == "end":
+            if element is not top:
+                text = element.tail
+        elif element is top or element.tag == "body":
+            text = element.text
+        elif element.tag in _NOT_TEXT_TAGS or element in skipped or (is_block and _is_overlay(element)):
+            walk.skip_subtree()
+        else:
+            text = element.text
+        if text:
+            size = len(text.strip().encode())
+            run += size
+            amount.text += size
+    return amount
