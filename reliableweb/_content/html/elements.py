@@ -77,7 +77,7 @@ def short_text_of(element: Element, max_chars: int) -> str:
 
 def first_text(element: Element) -> str:
     """The first piece of text inside an element."""
-    return element.text or next(element.itertext(), "")  # type: ignore[return-value]
+    return element.text or next(element.itertext(), "")
 
 
 def last_text(element: Element) -> str:

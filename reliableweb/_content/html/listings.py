@@ -141,7 +141,7 @@ def _remove_gutter_beside(listing: Element) -> None:
 
 def _counts_lines_of(gutter: Element, listing: Element, *, is_named: bool) -> bool:
     pieces = list(islice(gutter.itertext(), _MAX_ELEMENTS_IN_GUTTER))
-    numbers = " ".join(pieces).split()  # type: ignore[arg-type]
+    numbers = " ".join(pieces).split()
     if not numbers or numbers != [str(number + 1) for number in range(len(numbers))]:
         return False
     if is_named:

@@ -105,7 +105,7 @@ def _amounts(element: Element, max_chars: int) -> list[float]:
         return []
     amounts = []
     # Neighbouring prices often have nothing but markup between them.
-    text = "|".join(element.itertext())  # type: ignore[arg-type]
+    text = "|".join(element.itertext())
     for number in _NUMBER.findall(re.sub(r"\|*([.,])\|*", r"\1", text)):
         *_, last_group = re.split(r"[.,]", number)
         amount = float(_NOT_DIGITS.sub("", number))

@@ -17,11 +17,13 @@ _SHORTEST_ARTICLE = 400
 _SHORTEST_INVISIBLE_BODY = 200
 # Error messages and forms wait under `display: none` too, so more is asked of such a body.
 _SHORTEST_REMOVED_BODY = 600
+_NEXT_TO_NOTHING = 200
 _TIMES_THE_VISIBLE_PROSE = 5
 _NEARLY_ALL = 0.9
 _MAX_WRAPPERS = 3
 
 _NOT_TEXT_TAGS = HEADINGS | {"a", "aside", "button", "dialog", "footer", "head", "header", "nav"}
+_BODY_NAME = re.compile(r"article|body|content|entry|main|page|post|story|text|wrapper|app|root")
 _OVERLAY_NAME = re.compile(r"cookie|consent|gdpr|modal|dialog|popup|lightbox|footer|sidebar")
 
 
@@ -54,6 +56,8 @@ def hidden_substance(root: Element, hidden: dict[Element, Style], checkpoint: Ch
     body = max(sizes, key=sizes.__getitem__)
     shortest = max(_SHORTEST_INVISIBLE_BODY, visible.text)
     if hidden[body].is_removed:
+        if visible.text > _NEXT_TO_NOTHING and not _BODY_NAME.search(_names_of(body)):
+            return found
         shortest = max(_SHORTEST_REMOVED_BODY, 2 * visible.text)
     # A body may come in several sections, each hidden in the same way.
     sections = [element for element in sizes if _are_alike(element, body)]
@@ -82,7 +86,7 @@ def _has_visible_paragraphs(root: Element, hidden: set[Element], checkpoint: Che
 def _holders_of_landmarks(root: Element, hidden: dict[Element, Style], checkpoint: Checkpoint) -> set[Element]:
     """The hidden elements around the page's only `main` or its only headline, if they have most of its text."""
     for tag in ("main", "h1"):
-        holders = []
+        holders: list[Element] = []
         for landmark in root.iter(tag):
             checkpoint()
             around = [element for element in (landmark, *landmark.iterancestors()) if element in hidden]
@@ -115,10 +119,13 @@ def _are_alike(one: Element, other: Element) -> bool:
     return is_sibling and one.get("style") == other.get("style") and one.get("class") == other.get("class")
 
 
+def _names_of(element: Element) -> str:
+    return f"{element.tag!s} {element.get('class', '')} {element.get('id', '')} {element.get('role', '')}".lower()
+
+
 def _is_overlay(element: Element) -> bool:
-    names = f"{element.tag!s} {element.get('class', '')} {element.get('id', '')} {element.get('role', '')}"
     # A wrapper's classes may only say that the page has a sidebar.
-    return bool(_OVERLAY_NAME.search(names.lower())) and not holds(element, "h1", "main", "article")
+    return bool(_OVERLAY_NAME.search(_names_of(element))) and not holds(element, "h1", "main", "article")
 
 
 def _measure(

@@ -126,7 +126,7 @@ class _Writer(HTML2Text):
             self._plain(caption)
             erase(caption)
         for row in labelled_rows(table, self._checkpoint):
-            lines = []
+            lines: list[str] = []
             for label, cell in row:
                 self._checkpoint()
                 prefix = ""
