@@ -9,7 +9,7 @@ from reliableweb._core.deadline import Deadline
 from reliableweb._core.pool import Pool
 from reliableweb._core.process import import_lock
 from reliableweb._errors import WebError
-from reliableweb._models import Attempt, Page, Research, Result, SearchResults, Source
+from reliableweb._models import Attempt, Document, Page, Research, Result, SearchResults, Source
 from reliableweb._output.prompts import SNIPPET_CHARS
 
 BUDGET_SECONDS = 20.0
@@ -39,20 +39,21 @@ def research(
 def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None], max_chars: int) -> list[Source]:
     """For each result, its page's best passages or else its snippet."""
     with import_lock:
-        from reliableweb._content.passages.ranking import SeenPassages, best_passages
+        from reliableweb._content.passages.duplicates import SeenPassages
+        from reliableweb._content.passages.ranking import best_passages
 
     share = min(max_chars // max(1, len(results)), SNIPPET_CHARS)
     snippets = [(result.snippet or result.title)[:share] for result in results]
     # Snippets stand in for unread pages: the engines chose them for this query, in words that may not match it.
     stand_ins = ["" if page else snippet for snippet, page in zip(snippets, pages, strict=True)]
-    texts = [page.markdown if page else "" for page in pages]
+    texts = [page or Document(markdown="") for page in pages]
     chosen = best_passages(query, texts, max_chars - sum(map(len, stand_ins)))
     if not any(chosen):
         stand_ins = snippets
     said = SeenPassages(passage for passages in chosen for passage in passages) if any(stand_ins) else SeenPassages()
     return [
         Source(result.url, _title(result, page), (snippet,), from_snippet=True)
-        if snippet and said.admits(snippet, _REPEATED_SNIPPET_SHARE)
+        if snippet and said.add_if_new(snippet, _REPEATED_SNIPPET_SHARE)
         else Source((page or result).url, _title(result, page), tuple(passages))
         for result, page, snippet, passages in zip(results, pages, stand_ins, chosen, strict=True)
     ]

@@ -63,10 +63,7 @@ def passages_about(page: Page, query: str, max_chars: int) -> str:
     how_to_read += truncation_note(page)
     note = f"These are only the page's passages that match the query. {how_to_read}".rstrip()
     room = min(PASSAGE_CHARS, _room(page, note, max_chars))
-    passages = best_passages(query, [page.markdown], room)[0]
-    while (excess := len("\n\n".join(passages)) - room) > 0:
-        room_for_text = sum(map(len, passages)) - excess
-        passages = best_passages(query, [page.markdown], room_for_text)[0]
+    passages = best_passages(query, [page], room, gap_chars=2)[0]
     if not passages:
         note = f"No passage of the page matches the query. {how_to_read}".rstrip()
     return part_of_page(page, "\n\n".join(passages), note, max_chars)

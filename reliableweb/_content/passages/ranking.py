@@ -1,137 +1,100 @@
-"""Choose the passages of some documents that best answer a query: BM25, helped by headings and position."""
+"""Choose the passages of some documents that best answer a query."""
 
 from __future__ import annotations
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from .splitting import split_passages
-from .terms import Term, fold, terms_of, units_of
+from reliableweb._models import Document
 
-_SATURATION = 1.2
-_LENGTH_PENALTY = 0.5
-_SECTION_WEIGHT = 0.7
-_CONTEXT_WEIGHT = 0.2
-_NEIGHBOUR_WEIGHT = 0.15
-_LEAD_BONUS = 0.2
-_RANK_DECAY = 0.05
-_DUPLICATE_SHARE = 0.75
+from .corpus import Corpus
+from .duplicates import SeenPassages
+from .references import is_reference
+from .scoring import Scores, score_pieces
+from .selection import Selection
+from .terms import Term, looks_turkish, names_in, terms_of
 
+# Gives a score for each text, or None to leave their order as it is.
+Reranker = Callable[[list[str]], Sequence[float] | None]
 
-class _Candidate(NamedTuple):
-    """A passage, where it stands, and its folded text and headings."""
-
-    source: int
-    position: int
-    text: str
-    words: str
-    section: str
-    context: str
+_RERANKED_PIECES = 30
+# A piece is worth at least this share of the one before it, or after it.
+_SHARE_OF_PREVIOUS = 0.7
+_SHARE_OF_NEXT = 0.4
+# The best pieces draw in this many neighbours on each side, and the rest of their own paragraph or table.
+_BEST_PIECES = 10
+_NEIGHBOURS = 6
+# A citation is given only if it matches this much better than any other text, as when a work is asked for by title.
+_REFERENCE_LEAD = 1.3
 
 
-class SeenPassages:
-    """The phrases of some texts, to tell which further texts would mostly repeat them."""
+def best_passages(
+    query: str, documents: Sequence[Document], max_chars: int, rerank: Reranker | None = None, gap_chars: int = 0
+) -> list[list[str]]:
+    """For each document, its chosen passages in order. Documents come best first.
 
-    def __init__(self, texts: Iterable[str] = ()) -> None:
-        self._phrases = {phrase for text in texts for phrase in _phrases_of(fold(text))}
-
-    def admits(self, text: str, share: float = _DUPLICATE_SHARE) -> bool:
-        """Take the text in, unless `share` of its phrases have been said."""
-        phrases = _phrases_of(fold(text))
-        if is_new := len(phrases & self._phrases) < share * len(phrases):
-            self._phrases |= phrases
-        return is_new
-
-
-def best_passages(query: str, documents: Sequence[str], max_chars: int) -> list[list[str]]:
-    """For each markdown document, its chosen passages in order; at most `max_chars` in all.
-
-    Documents come best first. A passage is chosen only if it, or the heading of its section, matches the query.
+    The passages hold at most `max_chars` in all, with `gap_chars` between one and the next.
     """
-    terms = terms_of(query)
-    candidates = _candidates(documents, max_chars) if terms and max_chars > 0 else []
-    chosen: list[list[str]] = [[] for _ in documents]
-    for candidate in sorted(_fill(_ranked(candidates, terms), max_chars)):
-        chosen[candidate.source].append(candidate.text)
-    return chosen
+    is_turkish = looks_turkish(query) or any(looks_turkish(document.markdown) for document in documents)
+    terms = terms_of(query, is_turkish=is_turkish)
+    if not terms or max_chars <= 0:
+        return [[] for _ in documents]
+
+    corpus = Corpus(documents, max_chars)
+    selection = Selection(corpus, max_chars, gap_chars)
+    scores = score_pieces(corpus, terms, names_in(query))
+    references = _unwanted_references(corpus, terms, scores)
+    scores = {index: score for index, score in scores.items() if index not in references}
+    if rerank and len(scores) > 1:
+        _apply_reranker(rerank, selection, scores)
+    _add_neighbours(corpus, scores, references)
+
+    seen = SeenPassages()
+    for index in _best_first(scores):
+        # A repeated line of code or row is part of its block all the same.
+        if selection.has_room_for(index) and (seen.add_if_new(corpus.pieces[index].text) or selection.is_gap(index)):
+            selection.add(index)
+    return selection.passages()
 
 
-def _candidates(documents: Sequence[str], max_chars: int) -> list[_Candidate]:
-    candidates = []
-    for source, document in enumerate(documents):
-        passages = split_passages(document, max_chars)
-        headings = {heading: fold(heading) for heading in {part for passage in passages for part in passage[1:]}}
-        for position, (text, section, context) in enumerate(passages):
-            if len(text) <= max_chars:
-                candidates.append(_Candidate(source, position, text, fold(text), headings[section], headings[context]))
-    return candidates
+def _best_first(scores: Scores) -> list[int]:
+    """A tie goes to the earlier piece."""
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 
-def _ranked(candidates: list[_Candidate], terms: list[Term]) -> list[_Candidate]:
-    scores = _relevance(candidates, terms)
-
-    def worth(index: int) -> float:
-        candidate = candidates[index]
-        # An answer often runs on from the paragraph that names its subject.
-        around = sum(
-            scores[other]
-            for other in (index - 1, index + 1)
-            if other in scores and candidates[other].source == candidate.source
-        )
-        prior = (1 + _LEAD_BONUS / (1 + candidate.position)) / (1 + _RANK_DECAY * candidate.source)
-        return (scores[index] + _NEIGHBOUR_WEIGHT * min(around, scores[index])) * prior
-
-    return [candidates[index] for index in sorted(sorted(scores), key=worth, reverse=True)]
+def _unwanted_references(corpus: Corpus, terms: Sequence[Term], scores: Scores) -> set[int]:
+    references = set()
+    for section in corpus.sections:
+        title = section.reference_title
+        if title and any(term.pattern.search(title) for term in terms):
+            continue  # The query asks for these.
+        for index in section.indexes:
+            if is_reference(corpus.words[index], under_reference_title=bool(title)):
+                references.add(index)
+    best_other = max((score for index, score in scores.items() if index not in references), default=0.0)
+    return {index for index in references if scores.get(index, 0.0) <= _REFERENCE_LEAD * best_other}
 
 
-def _relevance(candidates: list[_Candidate], terms: list[Term]) -> dict[int, float]:
-    """The BM25 score of each candidate that matches, by index."""
-    mean_length = sum(len(candidate.words) for candidate in candidates) / (len(candidates) or 1) or 1
-    damping = [1 - _LENGTH_PENALTY * (1 - len(candidate.words) / mean_length) for candidate in candidates]
-    texts = [candidate.words for candidate in candidates]
-    sections = _indexes_by([candidate.section for candidate in candidates])
-    contexts = _indexes_by([candidate.context for candidate in candidates])
-    scores: dict[int, float] = defaultdict(float)
-    matching: set[int] = set()
-    for stem, pattern, weight in terms:
-        counts = {at: len(pattern.findall(text)) for at, text in enumerate(texts) if stem in text}
-        frequencies = {index: count / damping[index] for index, count in counts.items() if count}
-        rarity = math.log(1 + (len(candidates) - len(frequencies) + 0.5) / (len(frequencies) + 0.5))
-        for headings, share in ((sections, _SECTION_WEIGHT), (contexts, _CONTEXT_WEIGHT)):
-            for index in (index for heading in filter(pattern.search, headings) for index in headings[heading]):
-                frequencies[index] = frequencies.get(index, 0) + share
-            if headings is sections:
-                matching.update(frequencies)
-        for index, frequency in frequencies.items():
-            scores[index] += weight * rarity * frequency / (frequency + _SATURATION)
-    return {index: scores[index] for index in matching}
+def _apply_reranker(rerank: Reranker, selection: Selection, scores: Scores) -> None:
+    """Deal the top scores out again, in the reranker's order."""
+    top = _best_first(scores)[:_RERANKED_PIECES]
+    verdicts = rerank([selection.text_of([index]) for index in top])
+    if verdicts is None:
+        return
+    top_scores = [scores[index] for index in top]
+    places = sorted(range(len(top)), key=verdicts.__getitem__, reverse=True)
+    for place, score in zip(places, top_scores, strict=True):
+        scores[top[place]] = score
 
 
-def _indexes_by(headings: list[str]) -> dict[str, list[int]]:
-    indexes = defaultdict(list)
-    for index, heading in enumerate(headings):
-        indexes[heading].append(index)
-    return indexes
-
-
-def _fill(ranked: list[_Candidate], room: int) -> list[_Candidate]:
-    """The best candidates that fit, without those that mostly repeat better ones."""
-    chosen = []
-    tried: set[str] = set()
-    said = SeenPassages()
-    for candidate in ranked:
-        if len(candidate.text) > room or candidate.words in tried:
-            continue
-        tried.add(candidate.words)
-        if said.admits(candidate.text):
-            chosen.append(candidate)
-            room -= len(candidate.text)
-    return chosen
-
-
-def _phrases_of(words: str) -> set[tuple[str, ...]]:
-    """Every three words in a row. A heading is left out, as copies of one text often stand under different ones."""
-    units = units_of(words.partition("\n")[2] or words if words.startswith("#") else words)
-    return set(zip(units, units[1:], units[2:], strict=False)) or {tuple(units)}
+def _add_neighbours(corpus: Corpus, scores: Scores, references: set[int]) -> None:
+    """Give the text around the best pieces a score too, so that it gets the room that is left."""
+    best = [(index, scores[index]) for index in _best_first(scores)[:_BEST_PIECES]]
+    for index, score in best:
+        section = corpus.sections_at[index].indexes
+        block = corpus.blocks_at[index]
+        after = range(index + 1, min(section.stop, max(block.stop, index + 1 + _NEIGHBOURS)))
+        before = range(max(section.start, min(block.start, index - _NEIGHBOURS)), index)
+        for neighbours, share in ((after, _SHARE_OF_PREVIOUS), (before[::-1], _SHARE_OF_NEXT)):
+            for distance, neighbour in enumerate(neighbours, 1):
+                if neighbour not in references:
+                    scores[neighbour] = max(scores.get(neighbour, 0.0), score * share / distance)

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from reliableweb._content.passages.ranking import best_passages
+from reliableweb import Document
+from reliableweb._content.passages import ranking
 
 FILLER = [f"Harbour note {n} lists boat {n * 7} with crew {n * 3} and berth {n * 11}." for n in range(40)]
 ANSWER = "Tide pools form where the sea leaves water behind in hollows of rock."
@@ -14,9 +15,63 @@ def document(*blocks):
     return "\n\n".join(blocks)
 
 
-def test_an_answer_deep_in_a_page_is_found_and_nothing_else():
+def best_passages(query, texts, max_chars):
+    return ranking.best_passages(query, [Document(markdown=text) for text in texts], max_chars)
+
+
+def test_an_answer_deep_in_a_page_is_found():
     pages = [document(*FILLER), document("# Tide pools", *FILLER, ANSWER, *FILLER)]
-    assert best_passages("how do hollows form", pages, 2000) == [[], [ANSWER]]
+    assert best_passages("how do hollows form", pages, len(ANSWER)) == [[], [ANSWER]]
+
+
+def test_room_that_is_left_goes_to_the_neighbours_within_the_section():
+    page = document(*FILLER[:9], "## Rocks", FILLER[9], ANSWER, FILLER[10], "## Boats", *FILLER[11:])
+    assert best_passages("hollows", [page], 8000) == [[document("## Rocks", FILLER[9], ANSWER, FILLER[10])]]
+
+
+def test_a_passage_from_the_middle_of_a_section_has_its_heading():
+    page = document("# Shores", "## Rocks", *FILLER[:20], ANSWER, *FILLER[20:])
+    assert best_passages("hollows", [page], 100) == [[document("## Rocks", ANSWER)]]
+
+
+def test_a_passage_of_a_pdf_has_its_page():
+    first_page = document(*FILLER, "")
+    pdf = Document(markdown=first_page + ANSWER, page_starts=(0, len(first_page)))
+    assert ranking.best_passages("hollows", [pdf], 100) == [[document("[Page 2]", ANSWER)]]
+
+
+@pytest.mark.parametrize("style", ["{}", "**{}**", "`{}`"])
+@pytest.mark.parametrize("query", ["pool.drain", "drain", "pool.drain()", "what does shore.pool.drain do"])
+def test_a_definition_comes_with_its_term_and_before_mere_mentions(style, query):
+    options = ", ".join(f"option{n}=None" for n in range(20))
+    definition = document(style.format(f"pool.drain({options})"), "Let all the water out.")
+    mentions = [f"Boat {n} calls pool.drain, as pool.drain helps berth {n * 3}." for n in range(30)]
+    page = document(*mentions, definition, style.format("pool.fill(depth)"), "Let water in.")
+    assert best_passages(query, [page], len(definition)) == [[definition]]
+
+
+def test_a_later_paragraph_of_a_definition_names_its_term():
+    page = document("pool.drain(rate)", *FILLER, ANSWER, "pool.fill(depth)", "Let water in.")
+    assert best_passages("hollows", [page], 100) == [[document("pool.drain …", ANSWER)]]
+
+
+CITATIONS = "\n".join(f'{n}. Author {n}. "Tide pools, part {n}". Retrieved 4 May 20{n}.' for n in range(10, 30))
+
+
+@pytest.mark.parametrize("heading", ["## References", "## 7. Einzelnachweise", "## Anything else"])
+def test_citations_that_repeat_the_subject_get_no_room(heading):
+    assert best_passages("tide pools", [document(ANSWER, heading, CITATIONS)], 8000) == [[ANSWER]]
+
+
+@pytest.mark.parametrize("query", ["tide pools references", "who is author 17"])
+def test_citations_come_when_they_are_asked_for(query):
+    [passages] = best_passages(query, [document(ANSWER, "## References", CITATIONS)], 8000)
+    assert "17. Author 17." in "".join(passages)
+
+
+def test_prose_about_references_is_no_list_of_them():
+    wanted = document("## References", "An alias cannot be null.")
+    assert best_passages("null", [document("## Pointers", "A pointer can be null.", wanted)], 500)[0][1] == wanted
 
 
 @pytest.mark.parametrize("query", ["volcano", "", "?!", "what is the volcano"])
@@ -31,7 +86,7 @@ def test_no_documents_and_no_room():
 
 def test_passages_keep_the_documents_order():
     weak = "The tide turned at noon."
-    assert best_passages("tide pools form", [document(weak, *FILLER, ANSWER)], 2000) == [[weak, ANSWER]]
+    assert best_passages("tide pools form", [document(weak, *FILLER, "# Next", ANSWER)], 2000)[0][0].startswith(weak)
 
 
 def test_the_best_passage_gets_the_room():
@@ -57,6 +112,16 @@ def test_a_tie_goes_to_the_earlier_document():
         ("max chars", "Set max_chars."),
         ("приливы", "После прилива."),
         ("the who", "The Who played."),
+        ("مدرسة", "ذَهَبَ إِلَى الْمَدْرَسَةِ."),
+        ("والكتاب", "قرأت كتابها."),
+        ("الأم", "هذه أم."),
+        ("أم", "جاءت الأم."),
+        ("ISPARTA", "Isparta ılık."),
+        ("isik", "Işık azdı."),
+        ("kitap", "Kitabımızdan alındı."),
+        ("kitaplarımızdan", "Bir kitap aldı."),
+        ("ev", "Evlerinde kaldı."),
+        ("Türkiye'nin başkenti", "Başkent Ankara'dır."),
         ("python", "用Python写的。"),
     ],
 )
@@ -80,12 +145,12 @@ def test_parts_of_words_and_link_targets_do_not_match(query, text):
     ],
 )
 def test_scripts_without_spaces(query, answer, other):
-    assert best_passages(query, [document(other, answer, other)], 500) == [[answer]]
+    assert best_passages(query, [document(other, answer, other)], len(answer) + 5) == [[answer]]
 
 
 def test_a_heading_vouches_for_its_section():
     page = document("## Install", "Run the wizard.", "Then restart.", "## Licence", "It is free.")
-    assert best_passages("installing", [page], 500) == [["## Install\n\nRun the wizard.", "Then restart."]]
+    assert best_passages("installing", [page], 500) == [[document("## Install", "Run the wizard.", "Then restart.")]]
 
 
 def test_near_duplicates_are_returned_once():
@@ -95,16 +160,16 @@ def test_near_duplicates_are_returned_once():
 
 def test_code_comes_whole_with_its_lead_in():
     wanted = document("To measure one, write:", CODE)
-    assert best_passages("measure", [document(*FILLER, wanted, *FILLER)], 500) == [[wanted]]
+    assert best_passages("measure", [document(*FILLER, wanted, *FILLER)], len(wanted) + 20) == [[wanted]]
 
 
-def test_code_too_large_for_the_room_is_skipped():
-    assert best_passages("pool", [document(CODE, "A pool.")], 40) == [["A pool."]]
+def test_code_too_large_for_the_room_is_fenced_again():
+    assert best_passages("metres", [CODE], 30) == [["```python\n\n    # in metres\n```"]]
 
 
 def test_a_longer_fence_may_hold_a_shorter_one():
     nested = f"````markdown\n{CODE}\n\n# Not a heading\n````"
-    assert best_passages("metres", [document(nested, *FILLER)], 500) == [[nested]]
+    assert best_passages("metres", [document(nested, *FILLER)], len(nested) + 20) == [[nested]]
 
 
 def test_code_cut_off_by_the_documents_end_is_closed():
@@ -124,7 +189,7 @@ def test_a_table_comes_whole_or_by_rows_under_its_header():
 @pytest.mark.parametrize(("query", "answer", "glue"), [("hollows", ANSWER, " "), ("潮池", "退潮后形成潮池。", "")])
 def test_a_long_paragraph_is_split_at_sentence_ends(query, answer, glue):
     filler = FILLER if glue else ["港口渔船每天清晨出海。"] * 100
-    [[passage]] = best_passages(query, [glue.join([*filler, answer, *filler])], 300)
+    [[passage]] = best_passages(query, [glue.join([*filler, answer, *filler])], 340)
     assert answer in passage
     assert passage.startswith((filler[0][:5], answer))
     assert passage.endswith(answer[-1])
