@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass
+from typing import TypeVar
 
 from reliableweb._providers.base import Engine, Provider, Reader
-from reliableweb._providers.registry import ENGINES, KEY_VARIABLES, READERS
-from reliableweb._providers.services.parallel import Parallel
-from reliableweb._providers.services.searxng import Searxng
+from reliableweb._providers.registry import DEFAULT_ENGINE_NAMES, ENGINES, KEY_VARIABLES, READERS
 from reliableweb._settings.keys import find_keys
 from reliableweb._settings.settings import Settings
 
+P = TypeVar("P", bound=Provider)
 log = logging.getLogger("reliableweb")
 
 
@@ -27,41 +27,71 @@ class Providers:
 
 
 def how_to_add_key(name: str) -> str:
-    variables = KEY_VARIABLES.get(name)
-    return f"set {variables[0]} or run: reliableweb keys set {name}" if variables else "it was given no key"
+    if name not in KEY_VARIABLES:
+        return "it was given no key"
+    return f"set {KEY_VARIABLES[name][0]} or run: reliableweb keys set {name}"
 
 
 def build_providers(settings: Settings) -> Providers:
-    keys: dict[str, str | None] = {}
-    lacking: list[str] = []
+    builder = _Builder(settings)
+    engines = [builder.build_engine(entry) for entry in _wanted_engines(settings)]
+    readers = [builder.build(READERS[name]) for name in dict.fromkeys(settings.readers) if name in READERS]
+    return Providers(
+        engines=builder.keep_usable(engines),
+        readers=builder.keep_usable(readers),
+        lacking_keys=tuple(dict.fromkeys(builder.lacking_keys)),
+    )
 
-    def key_of(name: str) -> str | None:
-        if name not in keys:
-            keys[name] = next((key for _, key in find_keys(name, KEY_VARIABLES.get(name, ()), settings)), None)
-        return keys[name]
 
-    def build_engine(entry: str | Engine) -> Engine | None:
+def _wanted_engines(settings: Settings) -> list[str | Engine]:
+    """Names of built-in engines, and the user's own engines. Of two with one name, the later counts."""
+    listed = settings.engines
+    if listed is None:
+        listed = DEFAULT_ENGINE_NAMES
+    by_name: dict[str, str | Engine] = {}
+    for entry in listed:
+        if isinstance(entry, str):
+            by_name[entry] = entry
+        else:
+            by_name[entry.name] = entry
+    return [entry for name, entry in by_name.items() if name.lower() not in settings.disabled_engines]
+
+
+class _Builder:
+    def __init__(self, settings: Settings) -> None:
+        self.lacking_keys: list[str] = []
+        self._settings = settings
+        self._keys: dict[str, str | None] = {}
+
+    def build_engine(self, entry: str | Engine) -> Engine | None:
         if isinstance(entry, Engine):
             return entry
-        if entry == "searxng":
-            return Searxng(settings.searxng_url) if settings.searxng_url else None
-        if entry == "parallel" and settings.parallel_mcp_url:
-            return Parallel(key_of(entry), str(settings.parallel_mcp_url.url))
-        return ENGINES[entry](key_of(entry))
+        return self.build(ENGINES[entry])
 
-    def is_usable(provider: Provider) -> bool:
-        if provider.key or not (provider.needs_key or (settings.require_keys and provider.name in KEY_VARIABLES)):
-            return True
-        log.debug("%s is skipped: it has no key.", provider.name)
-        lacking.append(provider.name)
-        return False
+    def build(self, kind: type[P]) -> P | None:
+        # A service's engine and reader share a key. It is looked for once, so that a warning comes once.
+        if kind.name not in self._keys:
+            self._keys[kind.name] = self._find_key(kind.name)
+        return kind.from_settings(self._settings, self._keys[kind.name])
 
-    listed = ("searxng", *ENGINES) if settings.engines is None else settings.engines
-    by_name = {entry if isinstance(entry, str) else entry.name: entry for entry in listed}
-    engines = (build_engine(entry) for name, entry in by_name.items() if name.lower() not in settings.disabled_engines)
-    readers = (READERS[name](key_of(name)) for name in dict.fromkeys(settings.readers) if name != "direct")
-    return Providers(
-        tuple(engine for engine in engines if engine and is_usable(engine)),
-        tuple(filter(is_usable, readers)),
-        tuple(dict.fromkeys(lacking)),
-    )
+    def keep_usable(self, providers: list[P | None]) -> tuple[P, ...]:
+        usable = []
+        for provider in providers:
+            if provider is None:
+                continue
+            if self._lacks_key(provider):
+                log.debug("%s is skipped: it has no key.", provider.name)
+                self.lacking_keys.append(provider.name)
+            else:
+                usable.append(provider)
+        return tuple(usable)
+
+    def _find_key(self, name: str) -> str | None:
+        for _source, key in find_keys(name, KEY_VARIABLES.get(name, ()), self._settings):
+            return key
+        return None
+
+    def _lacks_key(self, provider: Provider) -> bool:
+        if provider.key:
+            return False
+        return provider.needs_key or (self._settings.require_keys and provider.name in KEY_VARIABLES)

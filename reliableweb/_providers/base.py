@@ -6,43 +6,29 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
+
+from typing_extensions import Self
 
 from reliableweb._models import Outcome
+from reliableweb._settings.limits import Rate
+from reliableweb._settings.settings import Settings
 
-TimeRange = Literal["day", "week", "month", "year"]
+from .query import Hit as Hit
+from .query import Query as Query
 
-
-@dataclass(frozen=True)
-class Query:
-    """A checked search. The domains are bare hosts; the library enforces every filter on the results too."""
-
-    text: str
-    max_results: int = 8
-    time_range: TimeRange | None = None
-    since: datetime | None = None
-    include_domains: tuple[str, ...] = ()
-    exclude_domains: tuple[str, ...] = ()
-    language: str | None = None
-    region: str | None = None
-
-    @property
-    def since_day(self) -> str | None:
-        return self.since.date().isoformat() if self.since else None
-
-    @property
-    def primary_language(self) -> str | None:
-        return self.language.partition("-")[0] if self.language else None
-
-
-@dataclass(frozen=True)
-class Hit:
-    """One result as an engine gave it, in plain text."""
-
-    url: str
-    title: str = ""
-    snippet: str = ""
-    published: datetime | None = None
+_STATUS_OUTCOMES = {
+    400: Outcome.BAD_REQUEST,
+    401: Outcome.AUTH,
+    402: Outcome.QUOTA,
+    403: Outcome.AUTH,
+    406: Outcome.BAD_REQUEST,
+    413: Outcome.BAD_REQUEST,
+    414: Outcome.BAD_REQUEST,
+    415: Outcome.BAD_REQUEST,
+    422: Outcome.BAD_REQUEST,
+    429: Outcome.RATE_LIMIT,
+}
 
 
 @dataclass(frozen=True)
@@ -99,7 +85,9 @@ class Reply:
             body = self.json()
         except ValueError:
             return {}
-        return body if isinstance(body, dict) else {}
+        if not isinstance(body, dict):
+            return {}
+        return body
 
 
 Send = Callable[[Request], Reply]
@@ -116,31 +104,45 @@ class Failure(Exception):
 
 
 def outcome_of(status: int) -> Outcome:
-    if status in (400, 406, 413, 414, 415, 422):
-        return Outcome.BAD_REQUEST
-    return {401: Outcome.AUTH, 402: Outcome.QUOTA, 403: Outcome.AUTH, 429: Outcome.RATE_LIMIT}.get(
-        status, Outcome.TRANSIENT
-    )
+    return _STATUS_OUTCOMES.get(status, Outcome.TRANSIENT)
 
 
 def message_of(body: Any) -> str:
-    """The text of an error, wherever among the usual envelopes it lies."""
+    """The text of an error, under whichever of the usual names it has."""
+    if isinstance(body, str):
+        return body
     if isinstance(body, dict):
-        return next(filter(None, (message_of(body.get(name)) for name in ("message", "detail", "error", "info"))), "")
-    return body if isinstance(body, str) else ""
+        for name in ("message", "detail", "error", "info"):
+            message = message_of(body.get(name))
+            if message:
+                return message
+    return ""
 
 
 class Provider:
-    """An outside service. `interval` is the least time between two calls, in seconds."""
+    """An outside service.
+
+    `interval` is the least time between two calls, in seconds. The other limits hold for calls without a key:
+    `free_limits` are the published rates, `free_concurrency` the most calls at once, and `has_unpublished_quota` says
+    that there is an hourly or daily allowance of unknown size.
+    """
 
     name: str
     needs_key = False
     key_variables: tuple[str, ...] = ()
     interval = 0.0
+    free_limits: tuple[Rate, ...] = ()
+    free_concurrency: int | None = None
+    has_unpublished_quota = False
     key: str | None = None
 
     def __init__(self, key: str | None = None) -> None:
         self.key = key
+
+    @classmethod
+    def from_settings(cls, settings: Settings, key: str | None) -> Self | None:
+        """A built-in provider as these settings want it, or None if they leave it nothing to call."""
+        return cls(key)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
@@ -157,7 +159,9 @@ class Provider:
 
     @property
     def bearer(self) -> str | None:
-        return f"Bearer {self.key}" if self.key else None
+        if not self.key:
+            return None
+        return f"Bearer {self.key}"
 
     def check(self, reply: Reply) -> Reply:
         """Pass a reply with status 200 on, and raise `Failure` for any other."""
@@ -172,16 +176,55 @@ class Provider:
 
 
 class Engine(Provider):
-    """A search engine. Define `name`, `request` and `parse`; or `search`, if one request is not enough."""
+    """A search engine. Define `name`, `request` and `parse`; or `search`, if one request is not enough.
+
+    The attributes say what it can do. docs/engines.rst explains each.
+    """
 
     last_resort = False
+    only_when_named = False
+    is_semantic = False
     filters_time = False
+    filters_dates = False
     filters_domains = False
     gives_dates = True
+    has_safe_search = False
+    has_news = False
+    stands_in_for_news = False
+
+    def applies_period(self, query: Query) -> bool:
+        """Whether the service keeps to this query's period by itself, so that its undated results can be trusted."""
+        if query.time_range:
+            return self.filters_time
+        return self.filters_dates
+
+    def applies_domains(self, query: Query) -> bool:
+        """Whether the service can keep to this query's `include_domains`."""
+        return self.filters_domains
+
+    def why_unable(self, query: Query) -> str:
+        """Why none of its results could be kept for this query; empty if some could."""
+        if query.safe and not self.has_safe_search:
+            return "it has no safe search"
+        if query.topic == "news" and not (self.has_news or self.stands_in_for_news):
+            return "it cannot search the news"
+        if query.has_period and not (self.applies_period(query) or self.gives_dates):
+            return "it neither filters by these dates nor gives any"
+        return ""
 
     def can_serve(self, query: Query) -> bool:
-        """Under a time range, nothing could be kept from an engine that neither filters nor gives dates."""
-        return not query.time_range or self.filters_time or self.gives_dates
+        return not self.why_unable(query)
+
+    def missing_filters(self, query: Query) -> tuple[str, ...]:
+        """The filters of this query that the service does not apply, which makes it a second choice."""
+        missing = []
+        if query.has_period and not self.applies_period(query):
+            missing.append("dates")
+        if query.include_domains and not self.applies_domains(query):
+            missing.append("domains")
+        if query.topic == "news" and not self.has_news:
+            missing.append("news")
+        return tuple(missing)
 
     def request(self, query: Query) -> Request:
         raise NotImplementedError

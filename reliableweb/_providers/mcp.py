@@ -22,10 +22,10 @@ _CLIENT = {"name": "reliableweb", "version": VERSION}
 _LINE_END = re.compile(rb"\r\n|\n|\r")
 _WANTS_HANDSHAKE = re.compile(r"session|initiali[sz]", re.I)
 _RATE_LIMITED = re.compile(r"rate.?limit", re.I)
-_UPSTREAM_STATUS = re.compile(r"\w+ error \((\d{3})\)")
+_UPSTREAM_STATUS = re.compile(r"[\w ]{1,40} error \((\d{3})\)")
 
 
-class _Events:
+class _EventStream:
     """Finds the answer in a stream of server-sent events, chunk by chunk."""
 
     def __init__(self) -> None:
@@ -35,10 +35,14 @@ class _Events:
         self._after_cr = False
 
     def feed(self, chunk: bytes) -> bool:
-        *ended, rest = _LINE_END.split(chunk.removeprefix(b"\n") if self._after_cr else chunk)
+        """Take the next chunk, and say whether the answer has come."""
+        if self._after_cr:
+            chunk = chunk.removeprefix(b"\n")  # the other half of a CRLF
         self._after_cr = chunk.endswith(b"\r")
-        for piece in ended:
-            line, self._line = bytes(self._line + piece), bytearray()
+        *line_endings, rest = _LINE_END.split(chunk)
+        for ending in line_endings:
+            line = bytes(self._line + ending)
+            self._line.clear()
             if line.startswith(b"data:"):
                 self._data.append(line[5:])
             elif not line and self.answer is None:
@@ -47,7 +51,8 @@ class _Events:
         return self.answer is not None
 
     def _end_event(self) -> None:
-        data, self._data = b"\n".join(self._data), []
+        data = b"\n".join(self._data)
+        self._data.clear()
         with suppress(ValueError):  # a keep-alive's data may be empty, or any word
             message = json.loads(data.decode(errors="replace"))
             if isinstance(message, dict) and "method" not in message and message.keys() & {"result", "error"}:
@@ -66,16 +71,18 @@ class McpEndpoint:
         """The tool's result, which may still say `isError`."""
         had_session = bool(self._session)
         reply, message = self._call(send, tool, arguments)
+        session_has_expired = had_session and reply.status == 404
         if reply.status == 400 and _code_of(message) in _WANTS_STANDALONE:
             self._standalone, self._session = True, {}
             reply, message = self._call(send, tool, arguments)
-        elif (reply.status == 400 and _WANTS_HANDSHAKE.search(reply.text)) or (reply.status == 404 and had_session):
+        elif (reply.status == 400 and _WANTS_HANDSHAKE.search(reply.text)) or session_has_expired:
             self._shake_hands(send)
             reply, message = self._call(send, tool, arguments)
         return _result_of(reply, message)
 
     def _call(self, send: Send, tool: str, arguments: dict[str, Any]) -> tuple[Reply, dict[str, Any]]:
-        params, headers = {"name": tool, "arguments": arguments}, self._session
+        params = {"name": tool, "arguments": arguments}
+        headers = self._session
         if self._standalone:
             headers = {"MCP-Protocol-Version": STANDALONE_REVISION, "Mcp-Method": "tools/call", "Mcp-Name": tool}
             about = {"protocolVersion": STANDALONE_REVISION, "clientInfo": _CLIENT, "clientCapabilities": {}}
@@ -95,7 +102,7 @@ class McpEndpoint:
     def _post(
         self, send: Send, message: dict[str, Any], headers: dict[str, str | None]
     ) -> tuple[Reply, dict[str, Any]]:
-        events = _Events()
+        events = _EventStream()
         headers = {"Accept": "application/json, text/event-stream", **headers}
         reply = send(
             Request("POST", self._url, json={"jsonrpc": "2.0", **message}, headers=headers, complete=events.feed)
@@ -104,16 +111,30 @@ class McpEndpoint:
         return reply, events.answer or reply.fields()
 
 
+def content_text(result: dict[str, Any]) -> str:
+    return "\n".join(item["text"] for item in result.get("content", ()) if item.get("type") == "text")
+
+
 def tool_text(result: dict[str, Any]) -> str:
     """The text of a tool's result. Raises `Failure` if the tool failed."""
-    text = "\n".join(item["text"] for item in result["content"] if item.get("type") == "text")
+    text = content_text(result)
     if not result.get("isError"):
         return text
-    if upstream := _UPSTREAM_STATUS.match(text):
-        raise Failure(outcome_of(int(upstream[1])), text, status=int(upstream[1]))
+    upstream = _UPSTREAM_STATUS.match(text)
+    if upstream:
+        status = int(upstream[1])
+        raise Failure(outcome_of(status), text, status=status)
     if _RATE_LIMITED.search(text[:200]):
         raise Failure(Outcome.RATE_LIMIT, "the free tier's rate limit")
-    raise Failure(Outcome.BAD_REQUEST if "-32602" in text[:40] else Outcome.TRANSIENT, text)
+    if "-32602" in text[:40]:  # an unknown tool, or wrong arguments
+        raise Failure(Outcome.BAD_REQUEST, text)
+    raise Failure(Outcome.TRANSIENT, text)
+
+
+def tool_json(result: dict[str, Any]) -> Any:
+    """The data in a tool's result, which comes as such or as text. Raises `Failure` if the tool failed."""
+    text = tool_text(result)
+    return result.get("structuredContent") or json.loads(text)
 
 
 def _new_id() -> int:
@@ -123,7 +144,9 @@ def _new_id() -> int:
 
 def _code_of(message: dict[str, Any]) -> Any:
     error = message.get("error")
-    return error.get("code") if isinstance(error, dict) else None
+    if not isinstance(error, dict):
+        return None
+    return error.get("code")
 
 
 def _result_of(reply: Reply, message: dict[str, Any]) -> dict[str, Any]:
@@ -131,8 +154,11 @@ def _result_of(reply: Reply, message: dict[str, Any]) -> dict[str, Any]:
     if reply.status != 200:
         raise Failure(outcome_of(reply.status), text)
     if message.get("error"):
-        outcome = Outcome.BAD_REQUEST if _code_of(message) in _OUR_FAULT else Outcome.TRANSIENT
-        raise Failure(Outcome.RATE_LIMIT if _RATE_LIMITED.search(text) else outcome, text)
+        if _RATE_LIMITED.search(text):
+            raise Failure(Outcome.RATE_LIMIT, text)
+        if _code_of(message) in _OUR_FAULT:
+            raise Failure(Outcome.BAD_REQUEST, text)
+        raise Failure(Outcome.TRANSIENT, text)
     result: dict[str, Any] = message["result"]
     if result.get("resultType", "complete") != "complete":
         raise Failure(Outcome.TRANSIENT, "the tool did not complete")

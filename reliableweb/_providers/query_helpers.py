@@ -1,83 +1,115 @@
-"""Pieces that several providers need to word a query and to read rows of results."""
+"""Helpers that put a query into a service's terms."""
 
 from __future__ import annotations
 
-import html
-import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Container
+from typing import Any, TypeVar
 
-from reliableweb._core.dates import parse_date
-from reliableweb._models import Outcome
+from reliableweb._net.addresses import parse_address
 
-from .base import Failure, Hit, Query, message_of
+from .query import Query
+
+T = TypeVar("T")
 
 # Fusing deeper lists ranks better, so engines are asked for this many wherever that costs nothing more.
 DEPTH = 20
-_HIGHLIGHT = re.compile(r"</?(?:strong|span|mark|em|b|i|a)(?:\s[^<>]*)?>", re.I)
+_MAX_LISTED_DOMAINS = 200
+_OTHER_SPELLINGS = {
+    "no": "nb",
+    "pt": "pt-br",
+    "zh": "zh-hans",
+    "zh-tw": "zh-hant",
+    "zh-hk": "zh-hant",
+    "zh-mo": "zh-hant",
+}
+
+
+def result_count(query: Query, most: int) -> int:
+    """How many results to ask of a service that gives up to `most` at no extra cost."""
+    return min(max(DEPTH, query.max_results), most)
 
 
 def clip(text: str, max_chars: int, max_words: int | None = None) -> str:
     """Shorten a query, at a space where there is one."""
     text = " ".join(text.split()[:max_words])
-    return text if len(text) <= max_chars else text[: max_chars + 1].rpartition(" ")[0] or text[:max_chars]
+    if len(text) <= max_chars:
+        return text
+    whole_words = text[: max_chars + 1].rpartition(" ")[0]
+    return whole_words or text[:max_chars]
 
 
 def without_commands(text: str, marks: str) -> str:
-    """Quote the words that a service would take for commands."""
-    return " ".join(f'"{word}"' if word[0] in marks else word for word in text.split())
+    """Quote the words that start with one of `marks`, which a service would take for commands."""
+    words = []
+    for word in text.split():
+        if word[0] in marks:
+            word = f'"{word}"'
+        words.append(word)
+    return " ".join(words)
 
 
 def with_site_operators(text: str, query: Query, max_chars: int, max_words: int = 1000) -> str:
     """The text with `site:` operators, as far as they fit in half of the room."""
     wanted = " OR ".join(f"site:{host}" for host in query.include_domains)
     if clip(wanted, max_chars // 2, max_words // 2) != wanted:
-        wanted = ""  # some of the sites alone would hide the others
+        wanted = ""  # asking for only some of the sites would hide the others
     unwanted = " ".join(f"-site:{host}" for host in query.exclude_domains)
     operators = clip(f"{wanted} {unwanted}", max_chars // 2, max_words // 2)
-    room = max_chars - len(operators) - bool(operators)
-    return f"{clip(text, room, max_words - len(operators.split()))} {operators}".rstrip()
+    if not operators:
+        return clip(text, max_chars, max_words)
+    text = clip(text, max_chars - len(operators) - 1, max_words - len(operators.split()))
+    return f"{text} {operators}"
 
 
-def one_domain_list(query: Query, include: str, exclude: str, limit: int = 200) -> dict[str, Any]:
-    """For services that take either list but not both."""
-    if query.include_domains:
-        return {include: query.include_domains[:limit]}
-    return {exclude: query.exclude_domains[:limit] or None}
+def is_host_name(domain: str) -> bool:
+    """False for a suffix such as `edu` and for an IP address. Several services refuse a request that lists one."""
+    return "." in domain and parse_address(domain) is None
 
 
-def strip_markup(text: str) -> str:
-    """Plain text from text with highlights. Other brackets, as in `<string.h>`, are the page's own words."""
-    return html.unescape(_HIGHLIGHT.sub("", text))
+def included_hosts(query: Query) -> tuple[str, ...]:
+    """The domains to include, or none unless all are host names: asking for only some would hide the others."""
+    if all(is_host_name(domain) for domain in query.include_domains):
+        return query.include_domains
+    return ()
 
 
-def text_of(value: Any) -> str:
-    if isinstance(value, list):
-        return " … ".join(part for part in value if isinstance(part, str))
-    return value if isinstance(value, str) else ""
+def excluded_hosts(query: Query) -> tuple[str, ...]:
+    return tuple(domain for domain in query.exclude_domains if is_host_name(domain))
 
 
-def answer_in(body: Any) -> Any:
-    """The JSON of a 200, unless it holds an error and no results."""
-    if body.get("error") and not body.get("results"):
-        raise Failure(Outcome.TRANSIENT, message_of(body))
-    return body
+def one_domain_list(**lists: tuple[str, ...]) -> dict[str, Any]:
+    """The first of these fields that has entries, for a service that takes either list but not both."""
+    for field, domains in lists.items():
+        if domains:
+            return {field: domains[:_MAX_LISTED_DOMAINS]}
+    return {}
 
 
-def read_hits(rows: Any, *snippets: str, date: str = "", clean: Callable[[str], str] = str) -> list[Hit]:
-    """Hits from JSON rows with `url` and `title`; the first of the `snippets` fields that has text is used."""
-    if not isinstance(rows, list):
-        raise TypeError("the results are no list")
-    hits = [
-        Hit(
-            row["url"],
-            clean(text_of(row.get("title"))),
-            clean(next(filter(None, (text_of(row.get(name)) for name in snippets)), "")),
-            parse_date(row.get(date)),
-        )
-        for row in rows
-        if isinstance(row, dict) and isinstance(row.get("url"), str)
-    ]
-    if rows and not hits:
-        raise ValueError("no result has a URL")
-    return hits
+def listed_language(query: Query, codes: Container[str]) -> str | None:
+    """The query's language among a service's lower-case codes, which spell Chinese `zh-hans` and `zh-hant`."""
+    for tag in (query.short_language or "", query.primary_language or ""):
+        code = _OTHER_SPELLINGS.get(tag.lower(), tag.lower())
+        if code in codes:
+            return code
+    return None
+
+
+def listed_country(query: Query, codes: Container[str | None]) -> str | None:
+    if query.region in codes:
+        return query.region
+    return None
+
+
+def range_or_days(query: Query, separator: str) -> str | None:
+    """The name of the query's range, or else its first and last day, as in `2026-12-01to2026-12-31`."""
+    if query.time_range or not query.has_period:
+        return query.time_range
+    first, last = query.first_and_last_day
+    return f"{first}{separator}{last}"
+
+
+def only_if(condition: object, value: T) -> T | None:
+    """The value of a request's field, or None, which leaves the field out."""
+    if condition:
+        return value
+    return None

@@ -6,6 +6,7 @@ from reliableweb._settings.settings import KnownProviders
 
 from .base import Engine, Provider, Reader
 from .services.anysearch import AnySearch
+from .services.bocha import Bocha
 from .services.brave import Brave
 from .services.duckduckgo import DuckDuckGo
 from .services.exa import Exa, ExaReader
@@ -13,20 +14,36 @@ from .services.firecrawl import Firecrawl, FirecrawlReader
 from .services.jina import JinaReader
 from .services.keenable import Keenable, KeenableReader
 from .services.parallel import Parallel
+from .services.searxng import Searxng
+from .services.serper import Serper
 from .services.tavily import Tavily
 from .services.wikipedia import Wikipedia
+from .services.you import You
 
-# In the default order of authority. SearXNG is not here because it is built from `searxng_url`.
-ENGINES: dict[str, type[Engine]] = {
-    engine.name: engine
-    for engine in (Exa, Parallel, Brave, Tavily, Keenable, AnySearch, Firecrawl, DuckDuckGo, Wikipedia)
-}
-READERS: dict[str, type[Reader]] = {
-    reader.name: reader for reader in (JinaReader, ExaReader, FirecrawlReader, KeenableReader)
-}
-ENGINE_NAMES = (*ENGINES, "searxng")
-READER_NAMES = ("direct", *READERS)
+# In the default order of authority.
+_ENGINES: list[type[Engine]] = [
+    Searxng,
+    Exa,
+    Parallel,
+    Brave,
+    Tavily,
+    Keenable,
+    AnySearch,
+    You,
+    Firecrawl,
+    Serper,
+    Bocha,
+    DuckDuckGo,
+    Wikipedia,
+]
+_READERS: list[type[Reader]] = [JinaReader, ExaReader, FirecrawlReader, KeenableReader]
 
-_PROVIDERS: list[type[Provider]] = [*ENGINES.values(), *READERS.values()]
+ENGINES = {engine.name: engine for engine in _ENGINES}
+READERS = {reader.name: reader for reader in _READERS}
+ENGINE_NAMES = tuple(ENGINES)
+DEFAULT_ENGINE_NAMES = tuple(engine.name for engine in _ENGINES if not engine.only_when_named)
+READER_NAMES = ("direct", *READERS, "browser")
+
+_PROVIDERS: list[type[Provider]] = [*_ENGINES, *_READERS]
 KEY_VARIABLES = {provider.name: provider.key_variables for provider in _PROVIDERS if provider.key_variables}
 KNOWN_PROVIDERS = KnownProviders(ENGINE_NAMES, READER_NAMES, tuple(KEY_VARIABLES), Engine)

@@ -12,7 +12,7 @@ from reliableweb._core.deadline import Deadline
 from reliableweb._errors import WebError
 from reliableweb._net.stream import Limits
 from reliableweb._net.transport import Transport, body_chunks, prepare, too_large
-from reliableweb._net.urls import parse_url
+from reliableweb._net.urls import Url, parse_url
 
 from .base import Reply, Request
 
@@ -22,8 +22,32 @@ _MAX_URL_CHARS = 65536
 _STREAM_END_SECONDS = 0.02
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: _given(v) if isinstance(v, Mapping) else v for name, v in fields.items() if v is not None}
+def _without_nones(fields: Mapping[str, Any]) -> dict[str, Any]:
+    given = {}
+    for name, value in fields.items():
+        if isinstance(value, Mapping):
+            given[name] = _without_nones(value)
+        elif value is not None:
+            given[name] = value
+    return given
+
+
+def _url_of(request: Request) -> Url:
+    url = parse_url(request.url, _MAX_URL_CHARS)
+    params = urlencode(_without_nones(request.params or {}), doseq=True)
+    if url.query and params:
+        return url._replace(query=f"{url.query}&{params}")
+    return url._replace(query=url.query or params)
+
+
+def _body_of(request: Request) -> tuple[bytes | None, dict[str, str]]:
+    """The body, and the header that names its type."""
+    if request.json is not None:
+        return json.dumps(_without_nones(request.json)).encode(), {"Content-Type": "application/json"}
+    if request.form is not None:
+        form = urlencode(_without_nones(request.form), doseq=True)
+        return form.encode(), {"Content-Type": "application/x-www-form-urlencoded"}
+    return None, {}
 
 
 class Wire:
@@ -32,16 +56,12 @@ class Wire:
         self._headers = {"User-Agent": user_agent, "Accept": "application/json"}
 
     def send(self, request: Request, deadline: Deadline, on_connect: Callable[[], None] | None = None) -> Reply:
-        url, headers, body = parse_url(request.url, _MAX_URL_CHARS), dict(self._headers), None
-        if request.params:
-            url = url._replace(query="&".join(filter(None, (url.query, urlencode(_given(request.params), True)))))
-        if request.json is not None:
-            headers["Content-Type"], body = "application/json", json.dumps(_given(request.json)).encode()
-        elif request.form is not None:
-            headers["Content-Type"] = "application/x-www-form-urlencoded"
-            body = urlencode(_given(request.form), True).encode()
-        prepared = prepare(request.method, url, headers | _given(request.headers), body)
-        limits, content = Limits(deadline, MAX_REPLY_BYTES), bytearray()
+        url = _url_of(request)
+        body, content_type = _body_of(request)
+        headers = self._headers | content_type | _without_nones(request.headers)
+        prepared = prepare(request.method, url, headers, body)
+        limits = Limits(deadline, MAX_REPLY_BYTES)
+        content = bytearray()
         with self._transport.open(prepared, url, limits, on_connect=on_connect) as response:
             chunks = body_chunks(response.raw, url.host)
             for chunk in chunks:

@@ -15,14 +15,16 @@ _FOUND_BY_SOME = ("journal", "forum", "museum", "blog", "library", "course", "ar
 _EACH_FINDS = 5
 
 
-def invent_hits(query: str, engine: str) -> list[Hit]:
+def invent_hits(query: str, engine: str, host: str) -> list[Hit]:
+    """`host` is the one that was asked, which for Wikipedia depends on the language."""
     topic = query[:100]
     if engine == "wikipedia":
         name = quote(topic.replace(" ", "_"), safe="/:(),!*")
-        return [Hit(f"https://en.wikipedia.org/wiki/{name}", topic, f"An article about {topic}.")]
+        return [Hit(f"https://{host}/wiki/{name}", topic, f"An article about {topic}.")]
     start = 3 * ENGINE_NAMES.index(engine) % len(_FOUND_BY_SOME)
     sites = (*_FOUND_BY_ALL, *(_FOUND_BY_SOME * 2)[start : start + _EACH_FINDS])
-    slug, now = quote(topic.replace(" ", "-"), safe=""), datetime.now(timezone.utc).replace(microsecond=0)
+    slug = quote(topic.replace(" ", "-"), safe="")
+    now = datetime.now(timezone.utc).replace(microsecond=0)
     return [
         Hit(f"https://{site}.example/{slug}", f"{topic} ({site})", f"What the {site} has to say about {topic}.", now)
         for site in sites

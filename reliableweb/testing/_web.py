@@ -14,9 +14,10 @@ from reliableweb._net.network import Network
 from reliableweb._net.urls import parse_url
 from reliableweb._providers.base import Hit, Rendering
 from reliableweb._providers.registry import ENGINE_NAMES, READERS
+from reliableweb._providers.site_operators import split_site_operators
 from reliableweb._settings.values import name_among
 
-from ._dialects import Read, Search, recognise
+from ._dialects import Search, recognise
 from ._invented import invent_hits, invent_page
 from ._loopback import LOOPBACK, Incoming, LoopbackNetwork, Outgoing, outgoing
 
@@ -32,7 +33,8 @@ _FAILURES = {
     "hang": outgoing(b"", delay=math.inf),
 }
 _NOT_FOUND = outgoing("<title>Not found</title><h1>Not found</h1><p>There is no such page.</p>", 404)
-# No engine is sent fewer characters of a longer query.
+# Every engine is sent at least this much of a long query.
+_CLIPPED_WORDS = 25
 _CLIPPED_CHARS = 150
 
 
@@ -71,11 +73,12 @@ class FakeWeb:
     def add_results(
         self, query: str, results: Iterable[str | Mapping[str, Any] | Hit], engine: str | None = None
     ) -> None:
-        """What one engine, or every other, finds: URLs, or dicts with `url`, `title`, `snippet` and `published`."""
+        """What one engine, or every other, finds: URLs, hits, or dicts with the fields of a hit."""
         if isinstance(results, str | Mapping | Hit):
             raise TypeError("results must be a list")
-        name = None if engine is None else name_among(ENGINE_NAMES)(engine)
-        self._results[_query_key(query), name] = [_as_hit(result) for result in results]
+        if engine is not None:
+            engine = name_among(ENGINE_NAMES)(engine)
+        self._results[_query_key(query), engine] = [_as_hit(result) for result in results]
 
     def add_page(
         self, url: str, body: object, status: int = 200, headers: Mapping[str, str] | None = None, delay: float = 0
@@ -89,8 +92,9 @@ class FakeWeb:
 
     def add_host(self, name: str, addresses: str | Iterable[str]) -> None:
         """Make a name resolve to these addresses, or with an empty list not at all. Other names look public."""
-        listed = [addresses] if isinstance(addresses, str) else addresses
-        self._hosts[parse_url(f"http://{name}").host] = [ip_address(address) for address in listed]
+        if isinstance(addresses, str):
+            addresses = [addresses]
+        self._hosts[parse_url(f"http://{name}").host] = [ip_address(address) for address in addresses]
 
     def fail(self, provider: str | None = None, how: How = "transient", retry_after: float | None = None) -> None:
         """Make an engine or reader, or all of them, fail from now on. `retry_after` is the wait that it states."""
@@ -106,36 +110,44 @@ class FakeWeb:
 
     def _answer(self, request: Incoming) -> Outgoing:
         asked = recognise(request)
-        provider, subject = (asked.provider, asked.subject) if asked else ("direct", request.url)
-        self.calls.append(Call(provider, subject, request.headers, request.fields))
-        if failure := self._failures.get(provider):
+        if asked is None:
+            self.calls.append(Call("direct", request.url, request.headers, request.fields))
+            return self._pages.get(request.url) or self._pages.get(request.url.partition("?")[0], _NOT_FOUND)
+        subject = asked.subject
+        if isinstance(asked, Search):
+            subject = split_site_operators(subject).text
+        self.calls.append(Call(asked.provider, subject, request.headers, request.fields))
+        failure = self._failures.get(asked.provider)
+        if failure:
             return failure
         if isinstance(asked, Search):
-            return asked.answer(self._hits(subject, provider))
-        if isinstance(asked, Read):
-            return asked.answer(self._renderings.get(_url_key(subject)))
-        return self._pages.get(subject) or self._pages.get(subject.partition("?")[0], _NOT_FOUND)
+            return asked.answer(self._hits(subject, asked.provider, parse_url(request.url).host))
+        return asked.answer(self._renderings.get(_url_key(subject)))
 
-    def _hits(self, query: str, engine: str) -> list[Hit]:
+    def _hits(self, query: str, engine: str, host: str) -> list[Hit]:
         key = _query_key(query)
         for name in (engine, None):
             if (key, name) in self._results:
                 return self._results[key, name]
         if any(known == key for known, _ in list(self._results)):
             return []
-        hits = invent_hits(query, engine)
+        hits = invent_hits(query, engine, host)
         for hit in hits:
             self._pages.setdefault(_url_key(hit.url), outgoing(invent_page(hit)))
         return hits
 
 
 def _providers(name: str | None) -> tuple[str, ...]:
-    return _PROVIDERS if name is None else (name_among(_PROVIDERS)(name),)
+    if name is None:
+        return _PROVIDERS
+    return (name_among(_PROVIDERS)(name),)
 
 
 def _query_key(query: str) -> str:
     """The same for each engine's spelling of a query: some get it clipped, or with words in quotes."""
-    return " ".join(query.replace('"', "").casefold().split())[:_CLIPPED_CHARS]
+    text = split_site_operators(" ".join(query.split())).text
+    words = text.replace('"', "").casefold().split()
+    return " ".join(words[:_CLIPPED_WORDS])[:_CLIPPED_CHARS]
 
 
 def _url_key(url: str) -> str:
@@ -146,5 +158,6 @@ def _url_key(url: str) -> str:
 def _as_hit(result: str | Mapping[str, Any] | Hit) -> Hit:
     if isinstance(result, str):
         return Hit(result, title=result)
-    hit = result if isinstance(result, Hit) else Hit(**result)
-    return replace(hit, published=parse_date(str(hit.published))) if hit.published else hit
+    if not isinstance(result, Hit):
+        result = Hit(**result)
+    return replace(result, published=parse_date(result.published))

@@ -98,7 +98,8 @@ def test_errors_are_classified_whatever_their_status(answering, file, caplog):
         client.search("how tide pools form")
     (attempt,) = caught.value.attempts
     assert attempt.outcome == OUTCOMES.get(expected, expected)
-    assert client.status()[attempt.provider].state == ("ready" if expected == "bad_request" else "cooling")
+    is_ready = client.status()[attempt.provider].state == "ready"
+    assert is_ready == (expected == "bad_request" or file == "searxng/upstream-failed.json")
     assert "FAKE-" not in f"{caught.value} {attempt} {client.status()} {caplog.text}"
 
 

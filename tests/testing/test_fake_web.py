@@ -7,8 +7,8 @@ import pytest
 import reliableweb
 from reliableweb.testing import FakeWeb
 
-KEYED = ["exa", "parallel", "brave", "tavily", "keenable", "anysearch", "firecrawl"]
-KEYLESS = [name for name in KEYED if name != "brave"] + ["duckduckgo", "searxng"]
+KEYED = ["exa", "parallel", "brave", "tavily", "keenable", "anysearch", "you", "firecrawl", "serper", "bocha"]
+KEYLESS = [name for name in KEYED if name not in ("brave", "serper", "bocha")] + ["duckduckgo", "searxng"]
 ENGINES = [(name, "a-test-key") for name in KEYED] + [(name, "") for name in KEYLESS]
 READERS = [(name, key) for name in ("jina", "exa", "firecrawl", "keenable") for key in ("", "a-test-key")]
 URL = "https://shore.example/pools"
@@ -139,7 +139,7 @@ def test_an_older_client_has_fresh_state_inside_and_its_own_afterwards(make_clie
 @pytest.mark.parametrize(
     ("mistake", "words"),
     [
-        (lambda web: web.fail("gogle"), "'gogle' is not one of exa"),
+        (lambda web: web.fail("gogle"), "'gogle' is not one of .*exa"),
         (lambda web: web.fail(how="slow"), "'slow' is not one of rate_limit"),
         (lambda web: web.add_results("pools", [], engine="jina"), "'jina' is not one of"),
         (lambda web: web.add_results("pools", URL), "must be a list"),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from reliableweb._models import Outcome
 from reliableweb._providers.base import Engine, Failure, Hit, Query, Reply, Request, outcome_of
-from reliableweb._providers.query_helpers import read_hits
+from reliableweb._providers.reply_helpers import read_hits
 
-# Its error bodies can hold the password and key of an account made unasked, so only these words are passed on.
+# Its errors can hold the password and key of an account that it made unasked, so our own words replace them.
 _WORDS = {
     Outcome.AUTH: "the key was not accepted",
     Outcome.QUOTA: "the daily quota is used up",
@@ -20,26 +20,35 @@ _CODE_ENDINGS = {"quota_exhausted": Outcome.QUOTA, "api_key": Outcome.AUTH, "lim
 class AnySearch(Engine):
     name = "anysearch"
     key_variables = ("ANYSEARCH_API_KEY",)
+    has_unpublished_quota = True
     gives_dates = False
 
     def request(self, query: Query) -> Request:
-        body = {
-            "query": query.text,
-            "max_results": 10,
-            "language": query.language,
-            "zone": query.region and ("cn" if query.region == "CN" else "intl"),
-        }
+        body = {"query": query.text, "max_results": 10, "language": query.short_language}
+        if query.region == "CN":
+            body["zone"] = "cn"
+        elif query.region:
+            body["zone"] = "intl"
         return Request("POST", "https://api.anysearch.com/v1/search", json=body, headers={"Authorization": self.bearer})
 
     def explain(self, reply: Reply) -> Failure:
-        body = reply.fields()
-        code = str(body.get("error_code") or body.get("symbol"))
-        named = (outcome for ending, outcome in _CODE_ENDINGS.items() if code.endswith(ending))
-        outcome = next(named, outcome_of(reply.status))
+        outcome = _outcome(reply)
+        data = reply.fields().get("data")
+        if isinstance(data, dict):
+            return Failure(outcome, _WORDS[outcome], data.get("retry_after"))
         return Failure(outcome, _WORDS[outcome])
 
     def parse(self, reply: Reply) -> list[Hit]:
         body = reply.json()
         if body["code"] != 0:
             raise self.explain(reply)
-        return read_hits(body["data"]["results"], "snippet", "content")
+        return read_hits(body["data"]["results"], "snippet", "content", text="content")
+
+
+def _outcome(reply: Reply) -> Outcome:
+    body = reply.fields()
+    code = str(body.get("error_code") or body.get("symbol"))
+    for ending, outcome in _CODE_ENDINGS.items():
+        if code.endswith(ending):
+            return outcome
+    return outcome_of(reply.status)

@@ -1,4 +1,4 @@
-"""DuckDuckGo's HTML results page. A last resort: it is no API, and it blocks addresses that ask often."""
+"""DuckDuckGo's HTML results page. A last resort: it is no API, and it may refuse even an address's first request."""
 
 from __future__ import annotations
 
@@ -15,8 +15,19 @@ from reliableweb._providers.query_helpers import with_site_operators, without_co
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag
 
+ORIGIN = "https://html.duckduckgo.com"
 _BLOCK_SECONDS = 3600
-# The first code of a country, or of a language, is the one used when only that is given.
+# What goes with the page's own form when it is sent. The User-Agent stays ours.
+_FORM_HEADERS = {
+    "Accept": "text/html",
+    "Origin": ORIGIN,
+    "Referer": f"{ORIGIN}/",
+    "Sec-Fetch-Dest": "document",
+    "Sec-Fetch-Mode": "navigate",
+    "Sec-Fetch-Site": "same-origin",
+    "Sec-Fetch-User": "?1",
+}
+# Country, then language. Where only one of the two is given, the first code that has it is used.
 _LOCALES = (
     "us-en uk-en de-de fr-fr es-es br-pt ru-ru cn-zh jp-jp kr-kr it-it nl-nl pl-pl se-sv no-no dk-da fi-fi tr-tr "
     "xa-ar ar-es at-de au-en be-nl be-fr bg-bg ca-en ca-fr ch-de ch-fr cl-es co-es ct-ca cz-cs ee-et es-ca gr-el "
@@ -25,6 +36,59 @@ _LOCALES = (
 )
 _COUNTRY_SPELLINGS = {"gb": "uk", "sa": "xa", "si": "sl"}
 _LANGUAGE_SPELLINGS = {"ja": "jp", "ko": "kr", "nb": "no"}
+
+
+class DuckDuckGo(Engine):
+    name = "duckduckgo"
+    last_resort = True
+    filters_time = True
+    filters_domains = True
+
+    def request(self, query: Query) -> Request:
+        # The form sends all four fields, empty or not.
+        form = {
+            "q": with_site_operators(without_commands(query.text, "!\\"), query, 499),
+            "b": "",
+            "kl": _locale(query),
+            "df": (query.enclosing_range or "")[:1],
+        }
+        headers = _FORM_HEADERS | {"Accept-Language": query.language or "en-US,en;q=0.9"}
+        return Request("POST", f"{ORIGIN}/html/", form=form, headers=headers)
+
+    def explain(self, reply: Reply) -> Failure:
+        if reply.status not in (202, 403, 429) and not _is_challenge(_soup(reply)):
+            return super().explain(reply)
+        failure = Failure(Outcome.CHALLENGE, "it asks for a bot check")
+        if "Retry-After" not in reply.headers:
+            failure.retry_after = _BLOCK_SECONDS
+        return failure
+
+    def parse(self, reply: Reply) -> list[Hit]:
+        page = _soup(reply)
+        if _is_challenge(page):
+            raise self.explain(reply)
+        hits = []
+        for result in page.select("div.web-result:not(.result--ad)"):
+            hit = _read_result(result)
+            if hit:
+                hits.append(hit)
+        if not hits and not page.select_one(".result--no-result, .no-results, .no-results__message"):
+            raise ValueError("neither results nor the mark for none")
+        return hits
+
+
+def _locale(query: Query) -> str:
+    """The value of the form's list of regions. Empty stands for all of them."""
+    language, _, country = (query.short_language or "").partition("-")
+    country = (query.region or country).lower()
+    country = _COUNTRY_SPELLINGS.get(country, country)
+    language = _LANGUAGE_SPELLINGS.get(language, language)
+    of_country = [code for code in _LOCALES.split() if code[:2] == country]
+    of_language = [code for code in of_country or _LOCALES.split() if code[3:] == language]
+    matches = of_language or of_country
+    if not matches:
+        return ""
+    return matches[0]
 
 
 @cache
@@ -38,13 +102,8 @@ def _soup(reply: Reply) -> BeautifulSoup:
     return _soup_class()(reply.text, "lxml")
 
 
-def _locale(query: Query) -> str:
-    country = (query.region or (query.language or "").partition("-")[2]).lower()
-    language = query.primary_language or ""
-    country, language = _COUNTRY_SPELLINGS.get(country, country), _LANGUAGE_SPELLINGS.get(language, language)
-    of_country = [code for code in _LOCALES.split() if code[:2] == country]
-    of_language = [code for code in of_country or _LOCALES.split() if code[3:] == language]
-    return (of_language or of_country or ["wt-wt"])[0]
+def _is_challenge(page: BeautifulSoup) -> bool:
+    return page.find("form", id="challenge-form") is not None
 
 
 def _read_result(result: Tag) -> Hit | None:
@@ -56,36 +115,12 @@ def _read_result(result: Tag) -> Hit | None:
         url = parse_qs(urlsplit(url).query).get("uddg", [""])[0]
     if "duckduckgo.com/y.js" in url[:40]:  # an advertisement
         return None
-    snippet, date = result.find(class_="result__snippet"), result.select_one(".result__extras__url span:not([class])")
-    return Hit(url, link.get_text(), snippet.get_text() if snippet else "", parse_date(date and date.get_text()))
+    date = _text_at(result, ".result__extras__url span:not([class])")
+    return Hit(url, link.get_text(), _text_at(result, ".result__snippet"), parse_date(date))
 
 
-class DuckDuckGo(Engine):
-    name = "duckduckgo"
-    last_resort = filters_time = filters_domains = True
-
-    def request(self, query: Query) -> Request:
-        form = {
-            "q": with_site_operators(without_commands(query.text, "!\\"), query, 499),
-            "b": "",
-            "kl": _locale(query),
-            "df": query.time_range and query.time_range[0],
-        }
-        headers = {"Accept": "text/html", "Referer": "https://html.duckduckgo.com/", "Accept-Language": query.language}
-        return Request("POST", "https://html.duckduckgo.com/html/", form=form, headers=headers)
-
-    def explain(self, reply: Reply) -> Failure:
-        if reply.status in (202, 403, 429) or _soup(reply).find("form", id="challenge-form"):
-            stated = "Retry-After" in reply.headers
-            return Failure(Outcome.CHALLENGE, "it asks for a bot check", None if stated else _BLOCK_SECONDS)
-        return super().explain(reply)
-
-    def parse(self, reply: Reply) -> list[Hit]:
-        page = _soup(reply)
-        if page.find("form", id="challenge-form"):
-            raise self.explain(reply)
-        results = page.select("div.web-result:not(.result--ad)")
-        hits = [hit for result in results if (hit := _read_result(result))]
-        if not hits and not page.select_one(".result--no-result, .no-results, .no-results__message"):
-            raise ValueError("neither results nor the mark for none")
-        return hits
+def _text_at(result: Tag, selector: str) -> str:
+    element = result.select_one(selector)
+    if element is None:
+        return ""
+    return element.get_text()

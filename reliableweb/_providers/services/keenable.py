@@ -1,17 +1,24 @@
-"""Keenable's search and fetch APIs. Without a key, each allows 10 calls a second and 1,000 an hour."""
+"""Keenable's search and fetch APIs. Each has limits of its own."""
 
 from __future__ import annotations
 
 from reliableweb._core.dates import parse_date
 from reliableweb._models import Outcome
 from reliableweb._providers.base import Engine, Failure, Hit, Query, Reader, Rendering, Reply, Request, Target
-from reliableweb._providers.query_helpers import DEPTH, answer_in, read_hits
+from reliableweb._providers.query_helpers import excluded_hosts, included_hosts, result_count
+from reliableweb._providers.reply_helpers import answer_in, read_hits
+from reliableweb._settings.limits import Rate
 
+API_URL = "https://api.keenable.ai/v1"
+_MAX_RESULTS = 50
+_FREE_LIMITS = (Rate(10, 1), Rate(1000, 3600))
 _TARGET_CODES = ("target_", "page_not_found", "content_not_extracted", "private_url_not_allowed")
 
 
 def _url(verb: str, key: str | None) -> str:
-    return f"https://api.keenable.ai/v1/{verb}{'' if key else '/public'}"
+    if key:
+        return f"{API_URL}/{verb}"
+    return f"{API_URL}/{verb}/public"
 
 
 def _headers(key: str | None) -> dict[str, str | None]:
@@ -21,20 +28,29 @@ def _headers(key: str | None) -> dict[str, str | None]:
 class Keenable(Engine):
     name = "keenable"
     key_variables = ("KEENABLE_API_KEY",)
-    filters_time = filters_domains = True
+    free_limits = _FREE_LIMITS
+    is_semantic = True
+    filters_time = True
+    filters_dates = True
+    stands_in_for_news = True
+
+    def applies_domains(self, query: Query) -> bool:
+        return len(included_hosts(query)) == 1
 
     def request(self, query: Query) -> Request:
-        # `site` takes one domain. With more, ask for a long list for the library to filter.
-        several = len(query.include_domains) > 1
         body = {
             "query": query.text,
             "mode": "pro",
-            "max_results": 50 if several else min(max(DEPTH, query.max_results), 50),
+            "max_results": result_count(query, _MAX_RESULTS),
             "snippet_max_length": 800,
-            "published_after": query.since_day,
-            "site": None if several else next(iter(query.include_domains), None),
-            "exclude_domains": query.exclude_domains or None,
+            "published_after": query.recent_if_news().since_day,
+            "published_before": query.until_day,  # that day counts
+            "exclude_domains": excluded_hosts(query) or None,
         }
+        if self.applies_domains(query):
+            body["site"] = query.include_domains[0]
+        elif query.include_domains:
+            body["max_results"] = _MAX_RESULTS  # a long list, for the library to filter
         return Request("POST", _url("search", self.key), json=body, headers=_headers(self.key))
 
     def parse(self, reply: Reply) -> list[Hit]:
@@ -43,6 +59,7 @@ class Keenable(Engine):
 
 class KeenableReader(Reader):
     name = "keenable"
+    free_limits = _FREE_LIMITS
 
     @property
     def account(self) -> str:
@@ -53,7 +70,8 @@ class KeenableReader(Reader):
         return Request("GET", _url("fetch", self.key), params, headers=_headers(self.key))
 
     def explain(self, reply: Reply) -> Failure:
-        failure, body = super().explain(reply), reply.fields()
+        failure = super().explain(reply)
+        body = reply.fields()
         if body.get("type") == "target_error" or str(body.get("code")).startswith(_TARGET_CODES):
             return Failure(Outcome.TARGET_ERROR, failure.detail)
         return failure

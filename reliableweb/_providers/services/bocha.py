@@ -1,0 +1,41 @@
+"""Bocha's search of the Chinese web. Needs a key, and takes no domain filter."""
+
+from __future__ import annotations
+
+from reliableweb._providers.base import Engine, Failure, Hit, Query, Reply, Request, message_of, outcome_of
+from reliableweb._providers.query_helpers import range_or_days, result_count
+from reliableweb._providers.reply_helpers import read_hits
+
+_FRESHNESS = {None: "noLimit", "day": "oneDay", "week": "oneWeek", "month": "oneMonth", "year": "oneYear"}
+
+
+class Bocha(Engine):
+    name = "bocha"
+    key_variables = ("BOCHA_API_KEY",)
+    needs_key = True
+    only_when_named = True
+    is_semantic = True
+    filters_time = True
+    filters_dates = True
+    stands_in_for_news = True
+
+    def request(self, query: Query) -> Request:
+        period = range_or_days(query.recent_if_news(), "..")
+        body = {
+            "query": query.text,
+            "count": result_count(query, 50),
+            "summary": True,
+            "freshness": _FRESHNESS.get(period, period),
+        }
+        url = "https://api.bochaai.com/v1/web-search"
+        return Request("POST", url, json=body, headers={"Authorization": self.bearer})
+
+    def parse(self, reply: Reply) -> list[Hit]:
+        body = reply.json()
+        code = int(body.get("code", 200))  # the body repeats the status
+        if code != 200:
+            raise Failure(outcome_of(code), message_of(body.get("msg") or body))
+        pages = body["data"].get("webPages")
+        if not pages:
+            return []
+        return read_hits(pages["value"], "summary", "snippet", title="name", date="datePublished")
