@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict
 from reliableweb._errors import InvalidArgument
 from reliableweb._net.domains import Site, any_covers, parse_site
 from reliableweb._net.urls import Url
-from reliableweb._providers.base import Query, TimeRange
+from reliableweb._providers.query import Query, TimeRange
 from reliableweb._settings.arguments import check_count, wrong
 from reliableweb._settings.values import entries
 
