@@ -76,7 +76,7 @@ class Settings:
     allow_networks: tuple[Block, ...] = _list_setting((), values.network)
     allowed_domains: tuple[Site, ...] | None = _list_setting(None, parse_site)
     blocked_domains: tuple[Site, ...] = _list_setting((), _blocked_site)
-    proxy: Endpoint | None = _setting(None, values.endpoint)
+    proxy: Endpoint | None = _setting(None, values.proxy)
     trust_proxy: bool = _setting(False, values.flag)
     fake_ip_dns: bool = _setting(False, values.flag)
     ca_bundle: str | None = _setting(None, values.path)

@@ -16,7 +16,7 @@ from ipaddress import ip_network
 from typing import Any
 
 from reliableweb._net.addresses import Block
-from reliableweb._net.proxies import Endpoint, parse_endpoint
+from reliableweb._net.proxies import Endpoint, parse_endpoint, parse_proxy
 
 MAX_SECONDS = 30 * 86400
 _LARGEST_COUNT = 2**40  # `sys.maxsize`, given for "no limit", would overflow
@@ -124,6 +124,12 @@ def endpoint(value: Any) -> Endpoint:
     if not isinstance(value, str):
         raise ValueError("it must be a URL")
     return parse_endpoint(value)
+
+
+def proxy(value: Any) -> Endpoint:
+    if not isinstance(value, str):
+        raise ValueError("it must be a URL")
+    return parse_proxy(value)
 
 
 def network(value: Any) -> Block:
