@@ -12,16 +12,19 @@ if TYPE_CHECKING:
     from ._client.client import Client
     from ._client.default import (
         configure,
+        crawl,
         default_client,
+        extract,
         fetch,
         fetch_many,
+        map_site,
         research,
         safe_session,
         search,
         search_many,
         status,
     )
-    from ._content.extraction import extract
+    from ._crawl.progress import Crawl, SiteMap
     from ._errors import (
         Aborted,
         BlockedURL,
@@ -57,6 +60,7 @@ __all__ = [
     "BlockedURL",
     "Chunk",
     "Client",
+    "Crawl",
     "Document",
     "Engine",
     "Failure",
@@ -75,6 +79,7 @@ __all__ = [
     "Research",
     "Result",
     "SearchResults",
+    "SiteMap",
     "Source",
     "Store",
     "TooLarge",
@@ -83,11 +88,13 @@ __all__ = [
     "WebError",
     "__version__",
     "configure",
+    "crawl",
     "default_client",
     "extract",
     "fetch",
     "fetch_many",
     "is_public_address",
+    "map_site",
     "research",
     "safe_session",
     "search",
@@ -98,8 +105,9 @@ __all__ = [
 # Names load on first use: importing stays quick, and gevent can still patch `ssl` and `threading` afterwards.
 _MODULES = {
     "_client.client": "Client",
-    "_client.default": "configure default_client fetch fetch_many research safe_session search search_many status",
-    "_content.extraction": "extract",
+    "_client.default": "configure crawl default_client extract fetch fetch_many map_site research safe_session search"
+    " search_many status",
+    "_crawl.progress": "Crawl SiteMap",
     "_errors": "Aborted BlockedURL FetchTimeout InvalidArgument InvalidURL ProviderError TooLarge TooManyRedirects"
     " UnsupportedContentType WebError",
     "_models": "Attempt Chunk Document Link Outcome Page ProviderStatus Research Result SearchResults Source",

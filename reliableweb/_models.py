@@ -16,6 +16,8 @@ from ._output.envelope import clip
 Kind = Literal["html", "text", "pdf", "document", "feed"]
 V = TypeVar("V", bound="Value")
 
+_DEGRADED = "The search was degraded: only last-resort engines answered, so much of the web may be missing."
+
 
 class Outcome(str, Enum):
     """How one attempt ended."""
@@ -142,7 +144,7 @@ class SearchResults(Value, Sequence[Result]):
         if self.attempts and all(attempt.outcome is Outcome.WITHHELD for attempt in self.attempts):
             return "No engine here can apply a filter of this search, such as time_range: search without it."
         if self.degraded:
-            return "The search was degraded: only last-resort engines answered, so much of the web may be missing."
+            return _DEGRADED
         return ""
 
 
@@ -193,6 +195,12 @@ class Document(Value):
     page_starts: tuple[int, ...] = field(default=(), repr=False)
     anchors: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
+    def chunks(self, max_chars: int = 1500) -> tuple[Chunk, ...]:
+        """All of the text in pieces of at most `max_chars`. Code and tables stay whole if they fit."""
+        from ._content.passages.chunking import chunks
+
+        return chunks(self, max_chars)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Page(Document):
@@ -237,21 +245,25 @@ class Source(Value):
 
 @dataclass(frozen=True)
 class Research(Value):
-    """The passages that best answer a question, by source."""
+    """The passages that best answer a question, by source. `degraded` is that of its search."""
 
     query: str
     sources: tuple[Source, ...] = ()
     attempts: tuple[Attempt, ...] = ()
+    degraded: bool = False
 
     def to_prompt(self, *, max_chars: int = prompts.UNBOUNDED) -> str:
         """The passages as text for a model, marked as untrusted. Sources past `max_chars` are left out."""
+        if not self.sources and any(attempt.provider == "direct" for attempt in self.attempts):
+            return "No passages: the pages could not be read, did not match, or were dated outside the range."
         entries = []
         for source in self.sources:
             parts = [prompts.heading(source.title, None, source.published)]
             if source.from_snippet:
                 parts.append("A search engine's snippet, not the page itself:")
             entries.append((source.url, prompts.join("\n\n", [*parts, *source.passages])))
-        return prompts.numbered_list(self.query, entries, max_chars)
+        caution = _DEGRADED if self.degraded else ""
+        return prompts.numbered_list(self.query, entries, max_chars, caution)
 
 
 def part_of_page(page: Page, text: str, note: str, max_chars: int = prompts.UNBOUNDED) -> str:

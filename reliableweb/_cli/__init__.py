@@ -13,7 +13,9 @@ import click
 from reliableweb._errors import WebError
 from reliableweb._version import VERSION
 
+from .crawl import crawl_command, map_command
 from .dsh import dsh_group
+from .extract import extract_command
 from .fetch import fetch_command
 from .keys import keys_group
 from .mcp import mcp_command
@@ -26,6 +28,9 @@ _COMMANDS: dict[str, click.Command] = {
     "search": search_command,
     "research": research_command,
     "fetch": fetch_command,
+    "extract": extract_command,
+    "map": map_command,
+    "crawl": crawl_command,
     "status": status_command,
     "verify": verify_command,
     "mcp": mcp_command,

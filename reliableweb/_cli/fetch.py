@@ -3,105 +3,116 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from reliableweb._errors import WebError
 
-from .support import (
-    budget_option,
-    complain,
-    describe,
-    errors_as_json,
-    json_option,
-    open_client,
-    show,
-    show_json,
-    with_progress,
-)
+from .pages import PagePrinter, output_option, page_options, save_outcome, shape_of, show_counts
+from .support import errors_as_json, json_option, open_client, with_progress
 
 if TYPE_CHECKING:
+    from reliableweb._client.client import Client
     from reliableweb._models import Page
-
-
-def _lines_of_stdin() -> Iterator[str]:
-    for line in click.open_file("-", encoding="utf-8-sig", errors="replace"):
-        if (url := line.strip()) and not url.startswith("#"):
-            yield url
-
-
-def _expand(arguments: tuple[str, ...]) -> Iterator[str]:
-    for argument in arguments:
-        yield from _lines_of_stdin() if argument == "-" else [argument]
-
-
-def _trouble(outcome: Page | WebError) -> str | None:
-    if isinstance(outcome, WebError):
-        return describe(outcome)
-    if outcome.ok:
-        return None
-    from reliableweb._providers.calls import explain
-
-    return f"no readable page: {explain(outcome.attempts)}. Add --json to see what was sent."
 
 
 @click.command()
 @click.argument("urls", nargs=-1)
-@click.option("--links/--no-links", "include_links", default=None, help="Keep links in the markdown.")
-@click.option("--whole-page", is_flag=True, help="Keep menus, footers and the like.")
-@click.option("--reader", "readers", multiple=True, help="Use only this route, such as direct or jina. Repeatable.")
-@budget_option
+@page_options
+@click.option("--fresh", is_flag=True, help="Do not use a cached copy.")
+@click.option("--public", is_flag=True, help="Let hosted readers see URLs that look like secrets.")
+@output_option
 @json_option
 @click.pass_context
 def fetch_command(
     context: click.Context,
+    /,
     urls: tuple[str, ...],
-    include_links: bool | None,
     whole_page: bool,
     readers: tuple[str, ...],
-    budget: float | None,
+    output: str | None,
     as_json: bool,
+    **given: Any,
 ) -> None:
     """Print pages as markdown.
 
     Without URLS, or with -, reads one URL a line from standard input. Several pages are fetched side by side and
-    printed as they finish; with --json, one object a line.
+    printed as they finish; with --json, one object a line. With -o they are written to a folder.
     """
     if not urls and sys.stdin.isatty():
         raise click.UsageError("Give a URL, or pipe URLs in.")
-    urls = urls or ("-",)
-    total = None if "-" in urls else len(urls)
-    with errors_as_json(as_json):
-        pages = open_client().fetch_many(
-            _expand(urls),
-            main_content=not whole_page,
-            include_links=include_links,
-            readers=",".join(readers) or None,
-            budget=budget,
-        )
-    fetched = failed = 0
-    for url, outcome in with_progress(pages, total, "Fetching"):
-        fetched += 1
-        if as_json:
-            fields = {"error": outcome.to_dict()} if isinstance(outcome, WebError) else outcome.to_dict()
-            show_json({"requested": url, **fields})
-        if trouble := _trouble(outcome):
-            failed += 1
-            complain(trouble if total == 1 else f"{url[:200]}: {trouble}")
-        elif not as_json and not isinstance(outcome, WebError):
-            _show_page(url, outcome, alone=total == 1)
-    if not fetched:
-        raise click.UsageError("Standard input held no URL.")
+    arguments = given | {"main_content": not whole_page, "readers": ",".join(readers) or None}
+    if output:
+        failed = _fetch_into_folder(urls or ("-",), arguments, output, as_json)
+    else:
+        failed = _print_pages(urls or ("-",), arguments, as_json)
     context.exit(1 if failed else 0)
 
 
-def _show_page(url: str, page: Page, *, alone: bool) -> None:
-    if not alone:
-        show(f"==> {url} <==", bold=True)
-    if page.title and not page.markdown.startswith("# "):
-        show(f"# {page.title}\n")
-    show(page.markdown if alone else f"{page.markdown}\n")
-    if page.truncated:
-        complain(f"warning: {'the page' if alone else url[:200]} was cut short; see the limits among the settings.")
+def _print_pages(urls: tuple[str, ...], arguments: dict[str, Any], as_json: bool) -> int:
+    with errors_as_json(as_json):
+        pages = _fetch(open_client(), urls, arguments)
+    printer = PagePrinter(as_json=as_json, alone=_count(urls) == 1)
+    for url, outcome in with_progress(pages, _count(urls), "Fetching"):
+        printer.show(url, outcome)
+    return printer.failed
+
+
+def _fetch_into_folder(urls: tuple[str, ...], arguments: dict[str, Any], output: str, as_json: bool) -> int:
+    from .folder.files import open_folder
+
+    client = open_client()
+    with open_folder(output, shape_of(client, arguments)) as folder:
+        with errors_as_json(as_json):
+            pages = _fetch(client, urls, arguments, folder.manifest)
+        for url, outcome in with_progress(pages, _count(urls), "Fetching"):
+            save_outcome(folder, url, outcome)
+        show_counts(folder.summary(), as_json)
+    return folder.counts["failed"]
+
+
+def _fetch(
+    client: Client, urls: tuple[str, ...], arguments: dict[str, Any], previous: Mapping[str, Page] | None = None
+) -> Iterator[tuple[str, Page | WebError]]:
+    """One URL is no batch: it needs no worker process, and may turn to the readers when its host asks for a rest."""
+    if _count(urls) != 1:
+        return client.fetch_many(_expand(urls), previous=previous, **arguments)
+    return _fetch_one(client, urls[0], arguments, previous)
+
+
+def _fetch_one(
+    client: Client, url: str, arguments: dict[str, Any], previous: Mapping[str, Page] | None
+) -> Iterator[tuple[str, Page | WebError]]:
+    earlier = previous.get(url) if previous else None
+    outcome: Page | WebError
+    try:
+        outcome = client.fetch(url, previous=earlier, **arguments)
+    except WebError as error:
+        outcome = error
+    yield url, outcome
+
+
+def _count(urls: tuple[str, ...]) -> int | None:
+    if "-" in urls:
+        return None
+    return len(urls)
+
+
+def _expand(urls: tuple[str, ...]) -> Iterator[str]:
+    """The URLs, with those of standard input in place of `-`."""
+    found_any = False
+    for argument in urls:
+        for url in _lines_of_stdin() if argument == "-" else [argument]:
+            found_any = True
+            yield url
+    if not found_any:
+        raise click.UsageError("Standard input held no URL.")
+
+
+def _lines_of_stdin() -> Iterator[str]:
+    for line in click.open_file("-", encoding="utf-8-sig", errors="replace"):
+        url = line.strip()
+        if url and not url.startswith("#"):
+            yield url

@@ -6,7 +6,7 @@ import itertools
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -114,11 +114,15 @@ def working(label: str) -> Iterator[None]:
         click.echo("\r\x1b[K", err=True, nl=False)
 
 
-def with_progress(items: Iterable[T], total: int | None, label: str) -> Iterator[T]:
-    """Show a bar while the next item is awaited. Unlike click's, it is gone while the caller prints."""
+def with_progress(items: Iterable[T], total: int | Callable[[int], int] | None, label: str) -> Iterator[T]:
+    """Show a bar while the next item is awaited. Unlike click's, it is gone while the caller prints.
+
+    A `total` that is still growing is a function of the number of items that are done.
+    """
     source = iter(items)
     for done in itertools.count():
-        with working(_progress_line(label, done, total)):
+        expected = total(done) if callable(total) else total
+        with working(_progress_line(label, done, expected)):
             taken = list(itertools.islice(source, 1))
         if not taken:
             return

@@ -50,8 +50,11 @@ def _on_default_client(method: Callable[Concatenate[Client, P], T]) -> Callable[
 
 search = _on_default_client(Client.search)
 fetch = _on_default_client(Client.fetch)
+extract = _on_default_client(Client.extract)
 research = _on_default_client(Client.research)
 search_many = _on_default_client(Client.search_many)
 fetch_many = _on_default_client(Client.fetch_many)
+map_site = _on_default_client(Client.map_site)
+crawl = _on_default_client(Client.crawl)
 safe_session = _on_default_client(Client.safe_session)
 status = _on_default_client(Client.status)

@@ -1,21 +1,24 @@
-"""Celery tasks for the default client's verbs. Each takes its verb's arguments and returns its `to_dict()`."""
+"""Celery tasks for the default client's verbs, and one that spreads a site's pages over the workers."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from reliableweb._client import default
+from reliableweb._crawl.progress import SiteMap
 from reliableweb._errors import WebError
 from reliableweb._models import Page, Research, SearchResults
 
 from ._support import extra
 
 with extra("celery"):
-    from celery import Task, shared_task
+    from celery import Task, shared_task, signature
 
-__all__ = ["fetch", "research", "search"]
+__all__ = ["crawl_page", "crawl_site", "fetch", "research", "search"]
+
+T = TypeVar("T")
 
 # Tasks that met one cooldown would otherwise all come back in the same moment.
 _SPREAD = 0.25
@@ -45,19 +48,25 @@ def _should_retry(task: Task[..., Any], page: Page) -> bool:
     return can_retry and not page.ok and page.retry_after is not None
 
 
+def _with_retries(task: Task[..., Any], work: Callable[[], T]) -> T:
+    try:
+        result = work()
+    except WebError as error:
+        if error.retryable:
+            raise task.retry(exc=error, countdown=_countdown(task, error.retry_after)) from error
+        raise
+    if isinstance(result, Page) and _should_retry(task, result):
+        raise task.retry(countdown=_countdown(task, result.retry_after))
+    return result
+
+
 def _as_task(verb: Callable[..., SearchResults | Page | Research]) -> Task[..., dict[str, Any]]:
+    """A task that takes the verb's arguments and returns its result's `to_dict()`."""
+
     def run(task: Task[..., Any], /, *args: Any, **kwargs: Any) -> dict[str, Any]:
         if isinstance(kwargs.get("previous"), dict):
             kwargs = kwargs | {"previous": Page.from_dict(kwargs["previous"])}
-        try:
-            result = verb(*args, **kwargs)
-        except WebError as error:
-            if error.retryable:
-                raise task.retry(exc=error, countdown=_countdown(task, error.retry_after)) from error
-            raise
-        if isinstance(result, Page) and _should_retry(task, result):
-            raise task.retry(countdown=_countdown(task, result.retry_after))
-        return result.to_dict()
+        return _with_retries(task, lambda: verb(*args, **kwargs)).to_dict()
 
     run.__name__ = run.__qualname__ = verb.__name__
     run.__doc__ = verb.__doc__
@@ -68,3 +77,43 @@ def _as_task(verb: Callable[..., SearchResults | Page | Research]) -> Task[..., 
 search = _as_task(default.search)
 fetch = _as_task(default.fetch)
 research = _as_task(default.research)
+
+
+@shared_task(name="reliableweb.crawl_site", bind=True, max_retries=3, default_retry_delay=5, throws=(WebError,))
+def crawl_site(
+    task: Task[..., Any],
+    url: str,
+    each: dict[str, Any] | None = None,
+    max_urls: int = 10_000,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    main_content: bool = True,
+    include_links: bool | None = None,
+) -> dict[str, Any]:
+    """Map a site, and queue a `crawl_page` for each page. The signature `each` is called with each page's dict.
+
+    Returns `tasks`, the id of each URL's task, with the map's `ended` and `problems`.
+    """
+    site_map, urls = _with_retries(task, lambda: _map(url, max_urls, include, exclude))
+    shape = {"main_content": main_content, "include_links": include_links}
+    tasks = {}
+    for page_url in urls:
+        callback = signature(each, app=task.app).clone() if each else None
+        arguments = (page_url, site_map.root or url, include, exclude)
+        tasks[page_url] = crawl_page.apply_async(arguments, shape, link=callback).id
+    return {"tasks": tasks, "ended": site_map.ended, "problems": site_map.problems}
+
+
+def _map(url: str, max_urls: int, include: Sequence[str], exclude: Sequence[str]) -> tuple[SiteMap, list[str]]:
+    site_map = default.map_site(url, max_urls, include, exclude)
+    return site_map, [link.url for link in site_map]
+
+
+# It retries more often than the others, because on a paced site it may find its turn taken several times.
+@shared_task(name="reliableweb.crawl_page", bind=True, max_retries=8, default_retry_delay=5, throws=(WebError,))
+def crawl_page(
+    task: Task[..., Any], url: str, root: str, include: Sequence[str], exclude: Sequence[str], **shape: Any
+) -> dict[str, Any]:
+    """Read one page of a map by a crawl's rules: robots.txt, the host's pace, no hosted reader, no way out of scope."""
+    client = default.default_client()
+    return _with_retries(task, lambda: client._fetch_from_map(url, root, include, exclude, **shape)).to_dict()

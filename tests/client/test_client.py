@@ -34,7 +34,7 @@ def test_errors_survive_pickling(fake_web):
     with pytest.raises(WebError) as caught:
         reliableweb.search("q")
     copy = pickle.loads(pickle.dumps(caught.value))
-    assert copy.to_dict() == caught.value.to_dict() and copy.retry_after > 0 and len(copy.attempts) == 8
+    assert copy.to_dict() == caught.value.to_dict() and copy.retry_after > 0 and len(copy.attempts) == 9
 
 
 def test_configure_replaces_the_client_behind_every_verb(fake_web):
@@ -141,6 +141,8 @@ def test_research_with_no_results_is_empty(fake_web):
 
 
 def test_an_unexpected_fault_in_one_page_is_that_pages_error(fake_web, monkeypatch):
+    reliableweb.configure(workers=0)  # a patch does not reach a worker process
+
     def to_markdown(root, base_url, *_):
         return 1 / 0 if base_url.endswith("/odd") else "Limpets graze in tide pools."
 

@@ -163,9 +163,5 @@ async def _run(program: str) -> None:
         await browser.close()
 
 
-def main() -> None:
-    asyncio.run(_run(sys.argv[1]))
-
-
-if __name__ == "__main__":
-    main()
+def main(program: str) -> None:
+    asyncio.run(_run(program))

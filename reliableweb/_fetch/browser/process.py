@@ -9,11 +9,11 @@ import queue
 import secrets
 import shutil
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from typing import Any
 
+from reliableweb._core.worker_process import python_command
 from reliableweb._errors import InvalidArgument
 
 Event = dict[str, Any]
@@ -58,7 +58,7 @@ class DriverProcess:
         self._reason = "the browser ended"
         self._owner = os.getpid()
         self._process = subprocess.Popen(
-            [sys.executable, "-m", f"{__package__}.driver", program],
+            python_command(f"{__package__}.driver", program),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

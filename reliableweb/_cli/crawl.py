@@ -1,0 +1,124 @@
+"""`reliableweb map` and `reliableweb crawl`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .pages import PagePrinter, output_option, page_options, save_outcome, shape_of, show_counts
+from .support import budget_option, complain, errors_as_json, json_option, open_client, show, show_json, with_progress
+
+if TYPE_CHECKING:
+    from reliableweb._client.client import Client
+    from reliableweb._crawl.progress import Crawl, SiteMap
+    from reliableweb._errors import WebError
+    from reliableweb._models import Page
+
+_include_option = click.option(
+    "--include", multiple=True, metavar="PATTERN", help="Only paths like this, such as '/docs/*'. Repeatable."
+)
+_exclude_option = click.option("--exclude", multiple=True, metavar="PATTERN", help="No paths like this. Repeatable.")
+_ENDINGS = {
+    "max_urls": "Stopped at --max-urls; the site has more pages.",
+    "max_pages": "Stopped at --max-pages; the site has more pages.",
+    "max_depth": "Stopped at --max-depth; the site has more pages.",
+}
+
+
+@click.command()
+@click.argument("url")
+@click.option(
+    "--max-urls", "-n", type=click.IntRange(1), default=10_000, show_default=True, help="List at most so many."
+)
+@_include_option
+@_exclude_option
+@budget_option
+@json_option
+def map_command(url: str, as_json: bool, **arguments: Any) -> None:
+    """List the pages of a site, or of a folder of it, without reading them."""
+    with errors_as_json(as_json):
+        site_map = open_client().map_site(url, **arguments)
+        for link in site_map:
+            if as_json:
+                show_json(link.to_dict())
+            else:
+                show(link.url)
+    _explain_end(site_map)
+
+
+@click.command()
+@click.argument("url")
+@click.option("--max-pages", "-n", type=click.IntRange(1), default=100, show_default=True, help="Read at most so many.")
+@click.option("--max-depth", type=click.IntRange(0), help="Follow at most so many links from the start page.")
+@_include_option
+@_exclude_option
+@page_options
+@output_option
+@json_option
+@click.pass_context
+def crawl_command(
+    context: click.Context,
+    /,
+    whole_page: bool,
+    readers: tuple[str, ...],
+    output: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Read the pages of a site, or of a folder of it.
+
+    Pages are printed as they finish; with --json, one object a line. With -o they are written to a folder, and a
+    later run fetches only what has changed.
+    """
+    arguments = given | {"main_content": not whole_page, "readers": ",".join(readers) or None}
+    client = open_client()
+    with errors_as_json(as_json):
+        if output:
+            failed = _crawl_into_folder(client, arguments, output, as_json)
+        else:
+            failed = _print_crawl(client, arguments, as_json)
+    context.exit(1 if failed else 0)
+
+
+def _print_crawl(client: Client, arguments: dict[str, Any], as_json: bool) -> int:
+    printer = PagePrinter(as_json=as_json, alone=False)
+    with client.crawl(**arguments) as crawl:
+        for url, outcome in _with_bar(crawl, arguments["max_pages"]):
+            printer.show(url, outcome)
+    _explain_end(crawl)
+    return printer.failed
+
+
+def _crawl_into_folder(client: Client, arguments: dict[str, Any], output: str, as_json: bool) -> int:
+    from .folder.files import open_folder
+
+    client.crawl(**arguments).close()  # wrong arguments are refused before the folder is made
+    command = json.dumps(arguments, sort_keys=True)
+    with open_folder(output, shape_of(client, arguments)) as folder:
+        folder.manifest.begin_run(command)
+        with client.crawl(**arguments, previous=folder.manifest) as crawl:
+            try:
+                for url, outcome in _with_bar(crawl, arguments["max_pages"]):
+                    save_outcome(folder, url, outcome)
+                for url in crawl.gone:
+                    folder.remove(url)
+                folder.manifest.end_run(command)
+            finally:
+                crawl.close()
+                _explain_end(crawl)
+                show_counts(folder.summary(), as_json, ended=crawl.ended)
+    return folder.counts["failed"]
+
+
+def _with_bar(crawl: Crawl, max_pages: int) -> Iterator[tuple[str, Page | WebError]]:
+    return with_progress(crawl, lambda done: min(max_pages, done + crawl.waiting), "Crawling")
+
+
+def _explain_end(job: SiteMap | Crawl) -> None:
+    for url, problem in job.problems.items():
+        complain(f"warning: {url[:200]}: {problem}.")
+    if job.ended in _ENDINGS:
+        complain(_ENDINGS[job.ended])

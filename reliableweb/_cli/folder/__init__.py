@@ -1,0 +1,1 @@
+"""The folder that `-o` fills with markdown files, and keeps up to date."""

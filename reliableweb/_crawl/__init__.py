@@ -1,0 +1,1 @@
+"""Takes in a whole site: lists its pages, and reads them."""

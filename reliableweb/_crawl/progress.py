@@ -1,0 +1,93 @@
+"""The iterators that `map_site` and `crawl` return, which also say how they went."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from typing_extensions import Self
+
+from reliableweb._errors import WebError
+from reliableweb._models import Link, Page
+
+T = TypeVar("T")
+Ending = Literal["done", "max_urls", "max_pages", "max_depth", "failed", "stopped"]
+
+
+@dataclass
+class Progress:
+    """What the running job writes, and its iterator shows."""
+
+    ended: Ending | None = None
+    problems: dict[str, str] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    gone: set[str] = field(default_factory=set)
+    waiting: int = 0
+    root: str | None = None
+
+    def report(self, url: str, problem: str) -> None:
+        self.problems[url] = problem
+
+
+class _Job(Iterator[T]):
+    def __init__(self, items: Generator[T, None, None], progress: Progress) -> None:
+        self._items = items
+        self._progress = progress
+
+    def __next__(self) -> T:
+        try:
+            return next(self._items)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop now. Dropping the iterator does the same."""
+        self._items.close()
+        self._progress.ended = self._progress.ended or "stopped"
+
+    @property
+    def ended(self) -> Ending | None:
+        """None while it runs. Then `done`, the name of the limit that left pages out, `failed` or `stopped`."""
+        return self._progress.ended
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """The sitemaps and other listings that could not be read whole, each with the reason."""
+        return self._progress.problems
+
+
+class SiteMap(_Job[Link]):
+    """A site's pages, as they are found."""
+
+    @property
+    def root(self) -> str | None:
+        """The URL of the folder that is mapped, once the start page's redirects have been followed."""
+        return self._progress.root
+
+
+class Crawl(_Job[tuple[str, Page | WebError]]):
+    """Each URL with its page or error, as they finish."""
+
+    @property
+    def waiting(self) -> int:
+        """How many pages are known and not yet given."""
+        return self._progress.waiting
+
+    @property
+    def skipped(self) -> Counter[str]:
+        """How many URLs in scope were passed over: as `robots`, `duplicate`, `redirect`, `no_text` or `endless`."""
+        return self._progress.skipped
+
+    @property
+    def gone(self) -> set[str]:
+        """The URLs of `previous` that are no longer pages of their own: removed, moved, or disallowed."""
+        return self._progress.gone

@@ -1,0 +1,118 @@
+"""Which URLs belong to a crawl, and when two of them are the same page. Pure."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+from urllib.parse import unquote
+
+from reliableweb._net.urls import DEFAULT_PORTS, Url
+from reliableweb._search.url_keys import without_trackers
+from reliableweb._settings.arguments import wrong
+
+_INDEX_FILE = re.compile(r"/index\.(?:html?|php)$", re.I)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.I)
+_SESSION_PARAMETER = re.compile(r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=", re.I)
+_NO_TEXT = re.compile(
+    r"\.(?:avif|bmp|gif|heic|ico|jpe?g|png|psd|svgz?|tiff?|webp"  # images
+    r"|7z|bz2|gz|rar|tar|tgz|xz|zip|zst"  # archives
+    r"|apk|bin|deb|dmg|exe|img|iso|jar|msi|pkg|rpm|wasm|whl"  # programs
+    r"|aac|avi|flac|m4[av]|mkv|mov|mp[34]|mpe?g|og[agv]|wav|webm|wm[av]"  # sound and video
+    r"|eot|otf|ttf|woff2?)$",  # fonts
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Shell-style patterns on a URL's path."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    def admit(self, url: Url) -> bool:
+        if _matches(url.path, self.exclude):
+            return False
+        return not self.include or _matches(url.path, self.include)
+
+
+def _matches(path: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(path, pattern) or fnmatchcase(unquote(path), pattern) for pattern in patterns)
+
+
+def read_patterns(include: Any, exclude: Any) -> Patterns:
+    return Patterns(_read_pattern_list("include", include), _read_pattern_list("exclude", exclude))
+
+
+def _read_pattern_list(name: str, value: Any) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        value = [value]
+    patterns = []
+    for written in value:
+        if not isinstance(written, str) or not written.strip() or "://" in written:
+            raise wrong(name, "patterns on the path, such as /docs/*", written)
+        pattern = written.strip()
+        if not pattern.startswith(("/", "*")):
+            pattern = f"*/{pattern}"  # as written it could match no path
+        patterns.append(pattern)
+    return tuple(patterns)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One host and one folder, narrowed by patterns. `root` is the folder's URL."""
+
+    root: Url
+    patterns: Patterns
+
+    @classmethod
+    def around(cls, start: Url, links: Iterable[str], patterns: Patterns) -> Scope:
+        """The folder of the start page. A page such as `/docs` is a folder itself if it links to pages below it."""
+        folder = start.path[: start.path.rindex("/") + 1]
+        below = f"{start.origin}{start.path}/"
+        if any(link.startswith(below) for link in links):
+            folder = f"{start.path}/"
+        return cls(Url(start.scheme, start.host, start.port, folder), patterns)
+
+    def locate(self, url: Url) -> Url | None:
+        """The URL to request for a page in scope, or None for any other URL."""
+        if not self.is_on_host(url) or _NO_TEXT.search(url.path):
+            return None
+        if not self._is_in_folder(url.path) or not self.patterns.admit(url):
+            return None
+        # Old links to a site that has moved to HTTPS name the same pages.
+        return tidy(url._replace(scheme=self.root.scheme, port=self.root.port))
+
+    def is_on_host(self, url: Url) -> bool:
+        if url.host != self.root.host:
+            return False
+        has_usual_ports = url.port == DEFAULT_PORTS[url.scheme] and self.root.port == DEFAULT_PORTS[self.root.scheme]
+        return has_usual_ports or url.port == self.root.port
+
+    def _is_in_folder(self, path: str) -> bool:
+        # Servers may decode `..%2f` and then leave the folder.
+        resolved = posixpath.normpath(unquote(path)) + "/"
+        return resolved.startswith(unquote(self.root.path))
+
+
+def tidy(url: Url) -> Url:
+    """The URL without what does not choose a page: its fragment, trackers and session ids."""
+    url = without_trackers(url)
+    query = "&".join(pair for pair in url.query.split("&") if not _SESSION_PARAMETER.match(pair))
+    return url._replace(path=_SESSION_IN_PATH.sub("", url.path), query=query, fragment="")
+
+
+def page_key(url: Url) -> str:
+    """Equal for tidy URLs of one host that differ only in `index.html`, escapes or the order of parameters."""
+    path = unquote(_INDEX_FILE.sub("/", url.path), errors="surrogateescape")
+    if not url.query:
+        return path
+    # Sorted by name alone: the order of a repeated parameter's values can matter.
+    parameters = sorted(url.query.split("&"), key=lambda pair: pair.partition("=")[0])
+    return f"{path} {'&'.join(parameters)}"

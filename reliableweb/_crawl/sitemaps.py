@@ -1,0 +1,89 @@
+"""Reads the files in which a site lists its pages: sitemaps, their indexes, and llms.txt. Pure."""
+
+from __future__ import annotations
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from reliableweb._content.decoding import decode_text
+from reliableweb._core.dates import parse_date
+from reliableweb._models import Link
+
+# The protocol's limit for one file, uncompressed.
+MAX_BYTES = 52_428_800
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_ROOT_TAG = re.compile(rb"<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]", re.I)
+_ROOT_WITHIN_BYTES = 8192
+_CDATA_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.{0,4096}?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)
+_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{0,500})\]\(\s*<?((?:[^()\s<>]|\([^()\s]{0,200}\)){1,2048})")
+_URL_LINE = re.compile(r"""^[ \t"']*(https?://[^\s"]+)""", re.I | re.M)
+
+
+class Listing(NamedTuple):
+    """`kind` is pages, sitemaps, feed or other. `links` are as written, and raise ValueError where a file breaks."""
+
+    kind: str
+    links: Iterator[Link]
+
+
+def unpack(body: bytes) -> tuple[bytes, bool]:
+    """A file that may be gzipped, and whether some of it is missing. Raises ValueError."""
+    if not body.startswith(_GZIP_MAGIC):
+        return body, False
+    inflater = zlib.decompressobj(wbits=31)
+    try:
+        return inflater.decompress(body, MAX_BYTES), not inflater.eof
+    except zlib.error:
+        raise ValueError("its gzip data is damaged") from None
+
+
+def read_listing(body: bytes, content_type: str) -> Listing:
+    text = decode_text(body, content_type).encode()
+    root = _ROOT_TAG.search(text, 0, _ROOT_WITHIN_BYTES)
+    if root is None:
+        return Listing("pages", _plain_urls(text.decode()))
+    tag = root[1].lower()
+    if tag == b"html":
+        return Listing("other", iter(()))
+    if tag not in (b"urlset", b"sitemapindex"):
+        return Listing("feed", iter(()))
+    # What precedes the root is left out: generators print warnings there, and it could declare entities.
+    entries = _xml_entries(text[root.start() :])
+    return Listing("pages" if tag == b"urlset" else "sitemaps", entries)
+
+
+def markdown_links(body: bytes, content_type: str) -> Iterator[Link]:
+    text = decode_text(body, content_type)
+    for found in _MARKDOWN_LINK.finditer(text):
+        yield Link(found[2], found[1].strip())
+    yield from _plain_urls(text)
+
+
+def _plain_urls(text: str) -> Iterator[Link]:
+    for found in _URL_LINE.finditer(text):
+        yield Link(found[1])
+
+
+def _xml_entries(xml: bytes) -> Iterator[Link]:
+    # Many sitemaps leave the ampersands of their URLs unescaped, and a forgiving parser would drop them.
+    xml = _CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
+    # A file that was cut may end in half a URL.
+    last_end_tag = xml.rfind(b"</")
+    xml = xml[: xml.find(b">", last_end_tag) + 1 or last_end_tag]
+    entries = etree.iterparse(io.BytesIO(xml), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False)
+    try:
+        for _, entry in entries:
+            location = entry.find("{*}loc")
+            if location is not None and location.text:
+                yield Link(location.text.strip(), modified=parse_date(entry.findtext("{*}lastmod")))
+            entry.clear()
+    except etree.XMLSyntaxError:
+        raise ValueError("it is not valid XML") from None
+    if entries.error_log.filter_from_fatals():
+        raise ValueError("it is not valid XML, so entries may be missing")
