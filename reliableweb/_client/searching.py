@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from typing_extensions import Unpack
 
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import ProviderError, WebError
 from reliableweb._models import SearchResults
-from reliableweb._search.options import Domains, Filters, SearchOptions, read_options
+from reliableweb._search.option_values import read_query
+from reliableweb._search.options import Day, Domains, Filters, SearchOptions, read_options
 from reliableweb._settings.arguments import start_clock
 
 from .base import BaseClient
@@ -42,10 +44,28 @@ class SearchVerbs(BaseClient):
         region: str | None = None,
         budget: float | None = None,
         cancel: threading.Event | None = None,
+        *,
+        topic: str | None = None,
+        since: Day = None,
+        until: Day = None,
+        safe: bool = False,
     ) -> SearchResults:
         """Ask several engines and fuse their rankings. `budget` is in seconds; setting `cancel` aborts the call."""
-        options = read_options(query, max_results, time_range, include_domains, exclude_domains, language, region)
-        return self._search(options, start_clock(budget, self.search_budget, cancel))
+        options = read_options(
+            query,
+            max_results,
+            time_range=time_range,
+            include_domains=include_domains,
+            exclude_domains=exclude_domains,
+            language=language,
+            region=region,
+            topic=topic,
+            since=since,
+            until=until,
+            safe=safe,
+        )
+        found = self._search(options, start_clock(budget, self.search_budget, cancel))
+        return _as_asked(found, query)
 
     def search_many(
         self,
@@ -61,7 +81,8 @@ class SearchVerbs(BaseClient):
         read_options("any query", max_results, **filters)  # a wrong filter is the caller's error, not each query's
 
         def search_one(query: str, deadline: Deadline) -> SearchResults:
-            return self._search(read_options(query, max_results, **filters), deadline, in_batch=True)
+            options = read_options(query, max_results, **filters)
+            return _as_asked(self._search(options, deadline, in_batch=True), query)
 
         seconds = start_clock(budget, self.search_budget, cancel).seconds
         # All searches go to the same hosts, so the limit for one host holds for the whole batch.
@@ -76,3 +97,10 @@ class SearchVerbs(BaseClient):
             reason = "; ".join(lacking) or "the settings engines and disabled_engines leave none"
             raise ProviderError(f"no engine can be used: {reason}", retryable=False)
         return runtime.searcher.search(options, deadline, in_batch=in_batch)
+
+
+def _as_asked(found: SearchResults, query: str) -> SearchResults:
+    """The engines and the cache get the query without its `site:` operators. The caller gets it back whole."""
+    if found.query == query:
+        return found
+    return replace(found, query=read_query(query))

@@ -1,105 +1,172 @@
-"""From the engines' lists to one: filters, then reciprocal-rank fusion. Pure."""
+"""From the engines' lists to one: filters, then reciprocal-rank fusion."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
-from reliableweb._content.invisible import visible_line
+from reliableweb._content.invisible import visible_line, visible_text
+from reliableweb._core.dates import parse_date
 from reliableweb._errors import WebError
 from reliableweb._models import Result
 from reliableweb._net.urls import Url, parse_url
-from reliableweb._providers.base import Hit
+from reliableweb._providers.base import Engine, Hit, Query
 
 from .options import MAX_RESULTS, SearchOptions
-from .url_keys import page_key, without_trackers
+from .relevance import is_in_another_script, query_coverage
+from .url_keys import clean_url, main_edition, page_key
 
 K = 10
 MAX_TITLE_CHARS = 300
+MAX_AUTHOR_CHARS = 200
 MAX_SNIPPET_CHARS = 2000
-# A date without a zone can seem this far ahead.
-_CLOCK_SLACK = timedelta(days=1)
+MAX_TEXT_CHARS = 20_000
+
+# Weights differ only mildly, because a wrong order of authority costs as much as a right one gains.
+_WEIGHT_PER_PLACE = 0.025
+_MIN_WEIGHT = 0.8
+# A list is off topic if another has this much of the query, and it has less than this share of that.
+_ON_TOPIC_COVERAGE = 0.3
+_OFF_TOPIC_SHARE = 0.25
+_OFF_TOPIC_WEIGHT = 0.25
+# For a list that may be right in other words. Being below the least weight, it still loses the first place.
+_DOUBTFUL_WEIGHT = 0.75
 
 
 class Entry(NamedTuple):
     url: Url
     hit: Hit
+    published: datetime | None
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """One engine's usable results by page key, best first, and the pages it dated outside the time range."""
+    """One engine's usable results by page key, best first, and the pages that it dated outside the period."""
 
     engine: str
     authority: int
     entries: dict[str, Entry]
-    stale: frozenset[str] = frozenset()
+    out_of_period: frozenset[str] = frozenset()
+    query: str = ""
+    is_semantic: bool = False
 
     @property
-    def weight(self) -> float:
-        """Mild: a wrong order of authority costs as much as a right one gains."""
-        return max(0.8, 1 - 0.025 * self.authority)
+    def hits(self) -> list[Hit]:
+        return [entry.hit for entry in self.entries.values()]
+
+    @cached_property
+    def coverage(self) -> float | None:
+        return query_coverage(self.query, self.hits)
+
+
+def rank(engine: Engine, authority: int, hits: Sequence[Hit], options: SearchOptions, query: Query) -> Ranking:
+    """An engine's hits with the filters enforced, whatever the engine made of them."""
+    kept = screen(hits, options, None, filtered_by_time=engine.applies_period(query))
+    return Ranking(engine.name, authority, *kept, options.text, engine.is_semantic)
 
 
 def screen(
     hits: Sequence[Hit], options: SearchOptions, since: datetime | None, *, filtered_by_time: bool
 ) -> tuple[dict[str, Entry], frozenset[str]]:
-    """Enforce the filters, whatever the engine made of them."""
+    keeps_undated = filtered_by_time or not options.has_period
     entries: dict[str, Entry] = {}
-    stale = set()
+    out_of_period = set()
     for hit in hits[:MAX_RESULTS]:
         url = _web_url(hit.url)
         if not url or not options.admits(url):
             continue
-        key, published = page_key(url), _aware(hit.published)
-        if since and published and not since <= published <= datetime.now(timezone.utc) + _CLOCK_SLACK:
-            stale.add(key)
-        elif not since or published or filtered_by_time:
-            entries.setdefault(key, Entry(url, hit))
-    return entries, frozenset(stale)
+        published = parse_date(hit.published)
+        if published and not options.covers(published):
+            out_of_period.add(page_key(url))
+        elif published or keeps_undated:
+            entries.setdefault(page_key(url), Entry(url, hit, published))
+    return entries, frozenset(out_of_period)
+
+
+def _web_url(text: str) -> Url | None:
+    if not text.lstrip()[:8].lower().startswith(("http://", "https://")):
+        return None
+    try:
+        return clean_url(parse_url(text))
+    except WebError:
+        return None
 
 
 def fuse(rankings: Iterable[Ranking], max_results: int) -> tuple[tuple[Result, ...], bool]:
     """The best results, and whether others were cut."""
     by_authority = sorted(rankings, key=lambda ranking: ranking.authority)
-    stale = frozenset().union(*(ranking.stale for ranking in by_authority))
+    out_of_period: set[str] = set()
+    for ranking in by_authority:
+        out_of_period |= ranking.out_of_period
     scores: dict[str, float] = {}
     for ranking in by_authority:
-        for rank, key in enumerate((key for key in ranking.entries if key not in stale), 1):
-            scores[key] = scores.get(key, 0.0) + ranking.weight / (K + rank)
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:max_results]
+        weight = _weight(ranking, [other for other in by_authority if other is not ranking])
+        keys = [key for key in ranking.entries if key not in out_of_period]
+        for place, key in enumerate(keys, 1):
+            scores[key] = scores.get(key, 0.0) + weight / (K + place)
+    best = sorted(scores, key=lambda key: scores[key], reverse=True)[:max_results]
     return tuple(_merge(key, scores[key], by_authority) for key in best), len(scores) > max_results
 
 
+def _weight(ranking: Ranking, others: list[Ranking]) -> float:
+    if not _is_off_topic(ranking, others):
+        return max(_MIN_WEIGHT, 1 - _WEIGHT_PER_PLACE * ranking.authority)
+    if ranking.is_semantic or is_in_another_script(ranking.query, ranking.hits):
+        return _DOUBTFUL_WEIGHT
+    return _OFF_TOPIC_WEIGHT
+
+
+def _is_off_topic(ranking: Ranking, others: list[Ranking]) -> bool:
+    """Whether a list shares no page with the others, and lacks the query's words although another list has them."""
+    if not others or any(ranking.entries.keys() & other.entries.keys() for other in others):
+        return False
+    if ranking.coverage is None:
+        return False
+    best_coverage = max(other.coverage or 0.0 for other in others)
+    return best_coverage >= _ON_TOPIC_COVERAGE and ranking.coverage < _OFF_TOPIC_SHARE * best_coverage
+
+
 def _merge(key: str, score: float, rankings: list[Ranking]) -> Result:
+    """Each field comes from the most authoritative engine that has it."""
     found = {ranking.engine: ranking.entries[key] for ranking in rankings if key in ranking.entries}
     hits = [entry.hit for entry in found.values()]
+    dates = [entry.published for entry in found.values() if entry.published]
     return Result(
-        url=str(next(iter(found.values())).url),
-        title=_first_text((hit.title for hit in hits), MAX_TITLE_CHARS),
-        snippet=_first_text((hit.snippet for hit in hits), MAX_SNIPPET_CHARS),
-        published=_aware(next(filter(None, (hit.published for hit in hits)), None)),
+        url=str(_best_url([entry.url for entry in found.values()])),
+        title=_first_line([hit.title for hit in hits], MAX_TITLE_CHARS),
+        snippet=_first_line([hit.snippet for hit in hits], MAX_SNIPPET_CHARS),
+        published=next(iter(dates), None),
         score=score,
         engines=tuple(found),
+        author=_first_line([hit.author for hit in hits], MAX_AUTHOR_CHARS) or None,
+        text=_longest_text([hit.text for hit in hits]),
     )
 
 
-def _first_text(texts: Iterable[object], max_chars: int) -> str:
+def _best_url(urls: list[Url]) -> Url:
+    """The first that is not of a mobile or AMP edition, if there is one."""
+    for url in urls:
+        if main_edition(url) == url:
+            return url
+    return urls[0]
+
+
+def _only_text(values: Sequence[object]) -> list[str]:
     # A user's own engine passes on whatever its JSON held, and that must not fail the others' results.
-    lines = (visible_line(text[: 2 * max_chars]) for text in texts if isinstance(text, str))
-    return next(filter(None, lines), "")[:max_chars]
+    return [value for value in values if isinstance(value, str)]
 
 
-def _web_url(text: str) -> Url | None:
-    try:
-        return (
-            without_trackers(parse_url(text)) if text.lstrip()[:8].lower().startswith(("http://", "https://")) else None
-        )
-    except WebError:
-        return None
+def _first_line(values: Sequence[object], max_chars: int) -> str:
+    for text in _only_text(values):
+        line = visible_line(text[: 2 * max_chars])
+        if line:
+            return line[:max_chars]
+    return ""
 
 
-def _aware(moment: datetime | None) -> datetime | None:
-    return moment.replace(tzinfo=timezone.utc) if moment and not moment.tzinfo else moment
+def _longest_text(values: Sequence[object]) -> str:
+    longest = max(_only_text(values), key=len, default="")
+    return visible_text(longest[:MAX_TEXT_CHARS]).strip()

@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from typing import Any, NamedTuple, TypedDict
 
+from reliableweb._core.dates import is_whole_day
 from reliableweb._errors import InvalidArgument
-from reliableweb._net.domains import Site, any_covers, parse_site
+from reliableweb._net.domains import Site, any_covers
 from reliableweb._net.urls import Url
-from reliableweb._providers.query import Query, TimeRange
-from reliableweb._settings.arguments import check_count, wrong
-from reliableweb._settings.values import entries
+from reliableweb._providers.query import EARLIEST_DAY, TIME_RANGES, Query, TimeRange, Topic
+from reliableweb._providers.site_operators import split_site_operators
+from reliableweb._settings.arguments import check_count, check_flag
 
-MAX_QUERY_CHARS = 2000
+from . import option_values as values
+
 MAX_RESULTS = 100
-MAX_DOMAINS = 200
-_DAYS: dict[TimeRange, int] = {"day": 1, "week": 7, "month": 31, "year": 366}
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
-_LANGUAGE = re.compile(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8}){0,2})", re.I | re.A)
-_REGION = re.compile(r"[a-z]{2}", re.I | re.A)
-
+_ONE_DAY = timedelta(days=1)
 
 Domains = str | Iterable[str] | None
+Day = date | str | None
 
 
 class Filters(TypedDict, total=False):
@@ -34,9 +31,15 @@ class Filters(TypedDict, total=False):
     exclude_domains: Domains
     language: str | None
     region: str | None
+    topic: str | None
+    since: Day
+    until: Day
+    safe: bool
 
 
 class SearchOptions(NamedTuple):
+    """`text` is the query without its `site:` operators. `page_text` asks the engines for the pages' text too."""
+
     text: str
     max_results: int
     time_range: TimeRange | None
@@ -44,78 +47,159 @@ class SearchOptions(NamedTuple):
     exclude: tuple[Site, ...]
     language: str | None
     region: str | None
+    topic: Topic | None = None
+    since: date | None = None
+    until: date | None = None
+    safe: bool = False
+    page_text: bool = False
 
     def __repr__(self) -> str:
-        """Shared stores key searches by this text, so it keeps the spelling of format version 1."""
-        return f"Terms({', '.join(f'{name}={value!r}' for name, value in self._asdict().items())})"
+        """Shared stores key searches by this text. It names a field with a default only if that field is set."""
+        fields = []
+        for name, value in self._asdict().items():
+            if value or name not in self._field_defaults:
+                fields.append(f"{name}={value!r}")
+        return f"Terms({', '.join(fields)})"
+
+    @property
+    def has_period(self) -> bool:
+        return bool(self.time_range or self.since or self.until)
 
     def admits(self, url: Url) -> bool:
-        return not any_covers(self.exclude, url) and (not self.include or any_covers(self.include, url))
+        """Whether a URL passes the domain filters."""
+        if any_covers(self.exclude, url):
+            return False
+        return not self.include or any_covers(self.include, url)
+
+    def covers(self, moment: datetime) -> bool:
+        """Whether an aware datetime is inside the period, if there is one. Midnight stands for its whole day."""
+        if not self.has_period:
+            return True
+        now = datetime.now(timezone.utc)
+        if moment > now + _ONE_DAY:  # a date without a zone can seem up to a day ahead
+            return False
+        if not (self.since or date.min) <= moment.date() <= (self.until or date.max):
+            return False
+        if not self.time_range:
+            return True
+        start = now - TIME_RANGES[self.time_range]
+        if is_whole_day(moment):
+            return moment > start - _ONE_DAY
+        return moment >= start
 
     def to_query(self) -> Query:
-        since = datetime.now(timezone.utc) - timedelta(days=_DAYS[self.time_range]) if self.time_range else None
-        include = tuple(dict.fromkeys(site.host for site in self.include))
-        # An engine told to leave out `github.com/org` would leave out all of github.com.
-        exclude = tuple(site.host for site in self.exclude if not site.path)
-        return Query(self.text, self.max_results, self.time_range, since, include, exclude, self.language, self.region)
+        """The search as an engine gets it."""
+        since, until = self._period_from_now()
+        time_range = self.time_range
+        if self.since or self.until:
+            time_range = None  # the dates have narrowed it
+        return Query(
+            text=self.text,
+            max_results=self.max_results,
+            time_range=time_range,
+            since=since,
+            until=until,
+            include_domains=tuple(dict.fromkeys(site.host for site in self.include)),
+            # An engine told to leave out `github.com/org` would leave out all of github.com.
+            exclude_domains=tuple(site.host for site in self.exclude if not site.path),
+            language=self.language,
+            region=self.region,
+            topic=self.topic,
+            safe=self.safe,
+            page_text=self.page_text,
+        )
+
+    def _period_from_now(self) -> tuple[datetime | None, datetime | None]:
+        """The first and the last moment. Days such as `date.max` are brought into a span that services accept."""
+        now = datetime.now(timezone.utc)
+        starts = []
+        if self.time_range:
+            starts.append(now - TIME_RANGES[self.time_range])
+        if self.since:
+            starts.append(datetime.combine(_plausible(self.since, now), time.min, timezone.utc))
+        end = None
+        if self.until:
+            end = datetime.combine(_plausible(self.until, now), time.max, timezone.utc)
+        return max(starts, default=None), end
+
+
+def _plausible(day: date, now: datetime) -> date:
+    return min(max(day, EARLIEST_DAY), now.date() + _ONE_DAY)
 
 
 def read_options(
     query: Any,
     max_results: Any,
+    *,
     time_range: Any = None,
     include_domains: Any = (),
     exclude_domains: Any = (),
     language: Any = None,
     region: Any = None,
+    topic: Any = None,
+    since: Any = None,
+    until: Any = None,
+    safe: Any = False,
 ) -> SearchOptions:
-    return SearchOptions(
-        read_query(query),
-        check_count("max_results", max_results, MAX_RESULTS),
-        None if time_range in (None, "") else _time_range(time_range),
-        _sites("include_domains", include_domains),
-        _sites("exclude_domains", exclude_domains),
-        None if language in (None, "") else _language(language),
-        None if region in (None, "") else _region(region),
+    """Raises InvalidArgument, which names the argument. Blank text, as from an empty form field, sets no filter."""
+    options = SearchOptions(
+        text=values.read_query(query),
+        max_results=check_count("max_results", max_results, MAX_RESULTS),
+        time_range=values.read_time_range(time_range),
+        include=values.read_sites("include_domains", include_domains),
+        exclude=values.read_sites("exclude_domains", exclude_domains),
+        language=values.read_language(language),
+        region=values.read_region(region),
+        topic=values.read_topic(topic),
+        since=values.read_day("since", since),
+        until=values.read_day("until", until),
+        safe=check_flag("safe", safe),
     )
+    _check_period(options)
+    return _apply_site_operators(options)
 
 
-def read_query(query: Any) -> str:
-    if not isinstance(query, str):
-        raise wrong("query", "text", query)
-    if len(query) > MAX_QUERY_CHARS:
-        raise InvalidArgument(f"query is longer than {MAX_QUERY_CHARS:,} characters")
-    if not (text := " ".join(_UNPRINTABLE.sub(" ", query).split())):
-        raise InvalidArgument("query is empty")
-    return text
+def _check_period(options: SearchOptions) -> None:
+    if not options.until:
+        return
+    if options.since and options.since > options.until:
+        raise InvalidArgument(f"since ({options.since}) is after until ({options.until})")
+    if options.time_range and options.until < (datetime.now(timezone.utc) - TIME_RANGES[options.time_range]).date():
+        raise InvalidArgument(f"until ({options.until}) is before time_range ({options.time_range}) begins")
 
 
-def _time_range(value: Any) -> TimeRange:
-    for name in _DAYS:
-        if isinstance(value, str) and value.strip().lower() == name:
-            return name
-    raise wrong("time_range", "day, week, month or year", value)
+def _apply_site_operators(options: SearchOptions) -> SearchOptions:
+    split = split_site_operators(options.text)
+    if not split.include and not split.exclude:
+        return options
+    wanted = values.read_sites("site: in the query", split.include)
+    unwanted = values.read_sites("-site: in the query", split.exclude)
+    # A query of nothing but `site:x.org` asks for any of that site's pages.
+    text = split.text or " ".join(site.host for site in wanted)
+    if not text:
+        raise InvalidArgument("query is empty apart from -site:")
+    exclude = tuple(dict.fromkeys(options.exclude + unwanted))
+    return options._replace(text=text, include=_common_sites(options.include, wanted), exclude=exclude)
 
 
-def _sites(name: str, value: Any) -> tuple[Site, ...]:
-    if value is None or value == ():
-        return ()
-    if len(listed := entries(value)) > MAX_DOMAINS:
-        raise InvalidArgument(f"{name} has more than {MAX_DOMAINS} entries")
-    try:
-        return tuple(dict.fromkeys(parse_site(entry).without_www() for entry in listed))
-    except ValueError as error:
-        raise InvalidArgument(f"{name}: {error}") from None
+def _common_sites(allowed: tuple[Site, ...], wanted: tuple[Site, ...]) -> tuple[Site, ...]:
+    """A query may come from a visitor or a model, so its operators narrow `include_domains` and never widen it."""
+    if not allowed or not wanted:
+        return allowed or wanted
+    common = []
+    for one in allowed:
+        for other in wanted:
+            common += _overlap(one, other)
+    if not common:
+        raise InvalidArgument(f"site:{wanted[0].host} in the query is outside include_domains")
+    return tuple(dict.fromkeys(common))[: values.MAX_DOMAINS]
 
 
-def _language(value: Any) -> str:
-    if not isinstance(value, str) or not (found := _LANGUAGE.fullmatch(value.strip())):
-        raise wrong("language", "a code such as en or zh-CN", value)
-    subtags = (tag.title() if len(tag) == 4 else tag.upper() for tag in re.split("[-_]", found[2])[1:])
-    return "-".join((found[1].lower(), *subtags))
-
-
-def _region(value: Any) -> str:
-    if not isinstance(value, str) or not _REGION.fullmatch(value.strip()):
-        raise wrong("region", "a country code such as US or DE", value)
-    return value.strip().upper().replace("UK", "GB")
+def _overlap(one: Site, other: Site) -> list[Site]:
+    """The site that holds just the pages of both, if they have any in common."""
+    wide_host, host = sorted((one.host, other.host), key=len)
+    wide_path, path = sorted((one.path, other.path), key=len)
+    ports_differ = one.port and other.port and one.port != other.port
+    if ports_differ or not f".{host}".endswith(f".{wide_host}") or not f"{path}/".startswith(f"{wide_path}/"):
+        return []
+    return [Site(host, path, one.port or other.port)]
