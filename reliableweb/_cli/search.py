@@ -12,29 +12,81 @@ from .support import budget_option, errors_as_json, json_option, open_client, sh
 
 if TYPE_CHECKING:
     from reliableweb._client.client import Client
-    from reliableweb._models import Attempt
+    from reliableweb._models import Attempt, Result, Source
 
 F = TypeVar("F", bound=Callable[..., None])
 
 _SNIPPET_CHARS = 300
+_INDENT = "   "
+_SHARED_OPTIONS = (
+    click.argument("query", nargs=-1, required=True),
+    click.option("--topic", type=click.Choice(["general", "news"], case_sensitive=False)),
+    click.option("--time-range", type=click.Choice(["day", "week", "month", "year"], case_sensitive=False)),
+    click.option("--since", metavar="YYYY-MM-DD", help="Published on this day or later."),
+    click.option("--until", metavar="YYYY-MM-DD", help="Published on this day or earlier."),
+    click.option("--include-domain", "include_domains", multiple=True, help="Only this site. Repeatable."),
+    click.option("--exclude-domain", "exclude_domains", multiple=True, help="Not this site. Repeatable."),
+    click.option("--language", help="Such as en or zh-CN."),
+    click.option("--region", help="Such as US or DE."),
+    click.option("--safe", is_flag=True, help="Ask only engines that can leave out adult content."),
+    click.option("--engine", "engines", multiple=True, help="Ask only this engine. Repeatable."),
+    budget_option,
+    json_option,
+)
 
 
-def _search_options(command: F) -> F:
-    for option in reversed(
-        (
-            click.argument("query", nargs=-1, required=True),
-            click.option("--time-range", type=click.Choice(["day", "week", "month", "year"], case_sensitive=False)),
-            click.option("--include-domain", "include_domains", multiple=True, help="Only this site. Repeatable."),
-            click.option("--exclude-domain", "exclude_domains", multiple=True, help="Not this site. Repeatable."),
-            click.option("--language", help="Such as en or zh-CN."),
-            click.option("--region", help="Such as US or DE."),
-            click.option("--engine", "engines", multiple=True, help="Ask only this engine. Repeatable."),
-            budget_option,
-            json_option,
-        )
-    ):
+class _QueryCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`-site:x.org` is a word of the query. A space in front keeps click from reading it as an option."""
+        words = []
+        for word in args:
+            if word.lower().startswith("-site:"):
+                word = f" {word}"
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+def _shared_options(command: F) -> F:
+    for option in reversed(_SHARED_OPTIONS):
         command = option(command)
     return command
+
+
+@click.command(cls=_QueryCommand)
+@click.option("-n", "--max-results", default=8, show_default=True, help="How many results to show.")
+@_shared_options
+def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Search the web with several engines at once."""
+    client = _client_with(engines)
+    with errors_as_json(as_json), working("Searching"):
+        found = client.search(" ".join(query), **_keywords(options))
+    if as_json:
+        show_json(found.to_dict())
+        return
+    for number, result in enumerate(found, 1):
+        _show_result(number, result)
+    if not found:
+        _show_nothing(found.query, found.attempts)
+    if found.degraded:
+        show("The search was degraded: only last-resort engines answered, so much may be missing.", fg="yellow")
+
+
+@click.command(cls=_QueryCommand)
+@click.option("--max-pages", default=5, show_default=True, help="How many pages to read.")
+@click.option("--max-chars", default=8000, show_default=True, help="How much text to return.")
+@_shared_options
+def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Search, read the top pages, and show the best passages."""
+    client = _client_with(engines)
+    with errors_as_json(as_json), working("Searching and reading"):
+        brief = client.research(" ".join(query), **_keywords(options))
+    if as_json:
+        show_json(brief.to_dict())
+        return
+    for number, source in enumerate(brief.sources, 1):
+        _show_source(number, source)
+    if not brief.sources:
+        _show_nothing(brief.query, brief.attempts)
 
 
 def _client_with(engines: tuple[str, ...]) -> Client:
@@ -49,63 +101,54 @@ def _client_with(engines: tuple[str, ...]) -> Client:
 
 
 def _keywords(options: dict[str, Any]) -> dict[str, Any]:
+    """The domains become one text, so that a single option may hold several, with commas."""
     return options | {name: ",".join(options[name]) for name in ("include_domains", "exclude_domains")}
 
 
-def _wrapped(text: str) -> str:
-    import shutil
+def _show_heading(number: int, title: str, url: str) -> None:
+    show(f"{number}. {title or url}", bold=True)
+    show(_INDENT + url, fg="cyan")
 
-    width = min(shutil.get_terminal_size().columns, 100)
-    return textwrap.fill(text, max(width, 20), initial_indent="   ", subsequent_indent="   ")
+
+def _show_result(number: int, result: Result) -> None:
+    _show_heading(number, result.title, result.url)
+    snippet = result.snippet
+    if len(snippet) > _SNIPPET_CHARS:
+        snippet = f"{snippet[:_SNIPPET_CHARS]}…"
+    if snippet:
+        show(_wrapped(snippet))
+    facts = []
+    if result.published:
+        facts.append(f"{result.published:%Y-%m-%d}")
+    if result.author:
+        facts.append(f"by {result.author}")
+    facts.append(f"found by {', '.join(result.engines)}")
+    show(_INDENT + ", ".join(facts), dim=True)
+    show()
+
+
+def _show_source(number: int, source: Source) -> None:
+    _show_heading(number, source.title, source.url)
+    if source.published:
+        show(f"{_INDENT}{source.published:%Y-%m-%d}", dim=True)
+    if source.from_snippet:
+        show(f"{_INDENT}from a search engine, not from the page itself", dim=True)
+    show()
+    for passage in source.passages:
+        show(f"{passage}\n")
 
 
 def _show_nothing(query: str, attempts: Iterable[Attempt]) -> None:
     from reliableweb._providers.calls import explain
 
     show(f'No results for "{query}".')
-    if reasons := explain(attempt for attempt in attempts if attempt.detail):
+    reasons = explain(attempt for attempt in attempts if attempt.detail)
+    if reasons:
         show(reasons, dim=True)
 
 
-@click.command()
-@click.option("-n", "--max-results", default=8, show_default=True, help="How many results to show.")
-@_search_options
-def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Search the web with several engines at once."""
-    client = _client_with(engines)
-    with errors_as_json(as_json), working("Searching"):
-        found = client.search(" ".join(query), **_keywords(options))
-    if as_json:
-        show_json(found.to_dict())
-        return
-    for number, result in enumerate(found, 1):
-        show(f"{number}. {result.title or result.url}", bold=True)
-        show(f"   {result.url}", fg="cyan")
-        if snippet := result.snippet:
-            show(_wrapped(snippet if len(snippet) <= _SNIPPET_CHARS else f"{snippet[:_SNIPPET_CHARS]}…"))
-        date = f"{result.published:%Y-%m-%d}, " if result.published else ""
-        show(f"   {date}found by {', '.join(result.engines)}", dim=True)
-        show()
-    if not found:
-        _show_nothing(found.query, found.attempts)
+def _wrapped(text: str) -> str:
+    import shutil
 
-
-@click.command()
-@click.option("--max-pages", default=5, show_default=True, help="How many pages to read.")
-@click.option("--max-chars", default=8000, show_default=True, help="How much text to return.")
-@_search_options
-def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Search, read the top pages, and show the best passages."""
-    client = _client_with(engines)
-    with errors_as_json(as_json), working("Searching and reading"):
-        brief = client.research(" ".join(query), **_keywords(options))
-    if as_json:
-        show_json(brief.to_dict())
-        return
-    for number, source in enumerate(brief.sources, 1):
-        show(f"{number}. {source.title or source.url}", bold=True)
-        show(f"   {source.url}\n", fg="cyan")
-        for passage in source.passages:
-            show(f"{passage}\n")
-    if not brief.sources:
-        _show_nothing(brief.query, brief.attempts)
+    width = min(shutil.get_terminal_size().columns, 100)
+    return textwrap.fill(text, max(width, 20), initial_indent=_INDENT, subsequent_indent=_INDENT)
