@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from html import unescape
 
 from reliableweb._content.html.elements import Checkpoint, Element, text_of
 from reliableweb._content.html.links import absolute_url, read_links
 from reliableweb._content.invisible import visible_line
-from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
 
-from .json_ld import read_json_ld, types_of
+from .author import find_author
+from .byline import Byline
+from .published import find_published
+from .tags import Tags
 
-_DATE_NAMES = (
-    *("article:published_time", "datepublished", "og:published_time", "og:article:published_time"),
-    *("citation_publication_date", "citation_date"),
-    *("dc.date.issued", "dcterms.issued", "dc.date", "dcterms.created", "dcterms.date"),
-    *("pubdate", "publishdate", "publish-date", "publish_date", "date"),
-)
 _LONGEST_TEXT = 1000
+_IMAGE_TAGS = ("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
 
 
 @dataclass(frozen=True)
@@ -34,100 +29,72 @@ class Metadata:
 
 def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
     """Read a page's metadata, before its scripts and meta tags are removed."""
-    head = _Head(root, checkpoint)
-    base_url = absolute_url(head.base, url, web_only=True) or url
-    image = head.first("og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src")
-    images = (image or head.linked_data("image", "url"), head.find("link", _canonical) or head.first("og:url"))
-    picture, canonical = (absolute_url(link, base_url, web_only=True) for link in images)
-    language = root.get("lang") or root.get("xml:lang") or head.first("content-language", "og:locale")
-    dates = filter(None, map(parse_date, filter(None, map(head.first, _DATE_NAMES))))
-    published = next(dates, None) or parse_date(head.linked_data("datePublished"))
-    title = head.first("og:title", "twitter:title") or head.find("title", _title) or head.linked_data("headline")
+    tags = Tags(root, checkpoint)
+    base_url = _base_url(root, url)
+    title = _clean(tags.first("og:title", "twitter:title") or _title_element(root) or tags.json_text("headline"))
+    description = tags.first("og:description", "description", "twitter:description") or tags.json_text("description")
+    site_name = _clean(tags.first("og:site_name", "application-name") or tags.json_text("publisher", "name"))
+    image = tags.first(*_IMAGE_TAGS) or tags.json_text("image", "url")
+    canonical_url = absolute_url(_canonical_link(root) or tags.first("og:url"), base_url, web_only=True)
+    language = _language(root, tags)
+    byline = Byline(root, title or "", checkpoint)
     document = Document(
         markdown="",
-        title=_clean(title),
-        description=_clean(
-            head.first("og:description", "description", "twitter:description") or head.linked_data("description")
-        ),
-        published=published or parse_date(head.find("time", _publication_time)),
-        language=_clean(language.partition(",")[0].replace("_", "-")),
-        site_name=_clean(head.first("og:site_name", "application-name") or head.linked_data("publisher", "name")),
-        image=picture,
-        canonical_url=canonical,
-        links=read_links(root, base_url, checkpoint, nofollow=head.nofollow),
-        data=head.data,
+        title=title,
+        description=_clean(description),
+        author=_clean(find_author(tags, byline, site_name or "") or ""),
+        published=find_published(tags, byline, url or canonical_url or "", language or ""),
+        language=language,
+        site_name=site_name,
+        image=absolute_url(image, base_url, web_only=True),
+        canonical_url=canonical_url,
+        links=read_links(root, base_url, checkpoint, nofollow=_forbids_following(tags)),
+        data=tags.data,
     )
-    return Metadata(document, base_url, head.first("og:type").lower() == "article")
+    return Metadata(document, base_url, is_article=tags.first("og:type").lower() == "article")
 
 
 def heading_title(root: Element) -> str | None:
     """The first top-level heading, for a page that has no title."""
     heading = next(root.iter("h1"), None)
-    return None if heading is None else _clean(text_of(heading))
+    if heading is None:
+        return None
+    return _clean(text_of(heading))
 
 
 def _clean(text: str) -> str | None:
     return visible_line(text)[:_LONGEST_TEXT] or None
 
 
-class _Head:
-    """The elements that carry metadata, wherever in the page they are."""
-
-    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
-        self._root, self._checkpoint = root, checkpoint
-        self._contents: dict[str, str] = {}
-        self.base = ""
-        self.nofollow = False
-        self.data = read_json_ld(root, checkpoint)
-        self._records = [record for record in self.data if not types_of(record) & {"Organization", "Person", "WebSite"}]
-        for meta in root.iter("meta", "base"):
-            checkpoint()
-            if meta.tag == "base":
-                self.base = self.base or meta.get("href", "")
-            name = meta.get("property") or meta.get("name") or meta.get("itemprop") or meta.get("http-equiv")
-            if name and (content := meta.get("content", "").strip()):
-                self._contents.setdefault(name.lower(), content)
-                if name.lower() == "robots" and {"nofollow", "none"} & set(content.lower().replace(",", " ").split()):
-                    self.nofollow = True
-
-    def find(self, tag: str, read: Callable[[Element], str | None]) -> str:
-        """The first text that `read` gets from an element with this tag."""
-        for element in self._root.iter(tag):
-            self._checkpoint()
-            if text := read(element):
-                return text
-        return ""
-
-    def first(self, *names: str) -> str:
-        """The content of the first of these meta tags that the page has."""
-        return next(filter(None, map(self._contents.get, names)), "")
-
-    def linked_data(self, key: str, inner_key: str = "") -> str:
-        """The first text that JSON-LD gives for `key`, itself or under `inner_key`."""
-        for record in self._records:
-            value = record.get(key)
-            value = value[0] if isinstance(value, list) and value else value
-            value = value.get(inner_key) if isinstance(value, dict) else value
-            if isinstance(value, str) and value:
-                return unescape(value[: 2 * _LONGEST_TEXT])
-        return ""
+def _base_url(root: Element, url: str) -> str:
+    for base in root.iter("base"):
+        if base.get("href"):
+            return absolute_url(base.get("href", ""), url, web_only=True) or url
+    return url
 
 
-def _title(title: Element) -> str | None:
-    return text_of(title).strip() if next(title.iterancestors("svg"), None) is None else None
+def _title_element(root: Element) -> str:
+    for title in root.iter("title"):
+        # Drawings have titles of their own.
+        is_in_drawing = next(title.iterancestors("svg"), None) is not None
+        if not is_in_drawing and text_of(title).strip():
+            return text_of(title)
+    return ""
 
 
-def _canonical(link: Element) -> str | None:
-    return link.get("href") if "canonical" in link.get("rel", "").lower() else None
+def _canonical_link(root: Element) -> str:
+    for link in root.iter("link"):
+        if "canonical" in link.get("rel", "").lower() and link.get("href"):
+            return link.get("href", "")
+    return ""
 
 
-def _publication_time(time: Element) -> str | None:
-    return time.get("datetime") if _marks_publication(time) else None
+def _language(root: Element, tags: Tags) -> str | None:
+    declared = root.get("lang") or root.get("xml:lang") or tags.first("content-language", "og:locale")
+    first_language = declared.partition(",")[0]
+    return _clean(first_language.replace("_", "-"))
 
 
-def _marks_publication(time: Element) -> bool:
-    if time.get("pubdate") is not None or "publish" in f"{time.get('itemprop')} {time.get('class')}".lower():
-        return True
-    # In an article's header a date is the article's own. Anywhere else it could be a comment's or a teaser's.
-    header = next(time.iterancestors("header", "article"), None)
-    return header is not None and next(header.iter("h1"), None) is not None
+def _forbids_following(tags: Tags) -> bool:
+    rules = " ".join(tags.all("robots")).lower().replace(",", " ").split()
+    return "nofollow" in rules or "none" in rules

@@ -1,0 +1,145 @@
+"""The places where a page shows its author and date: around its headline, in its article, and at that one's end."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from reliableweb._content.html.elements import Checkpoint, Element, squeeze, text_of
+
+from .headline import find_article, find_headline
+from .lines import Line, is_marked_foreign, is_teaser_heading, lines_after, lines_before
+
+# A longer line is the article's own text, in which names and dates mean something else. In UTF-8 bytes.
+_LONGEST_LINE = 160
+# A summary may stand between the headline and the byline, but no more than this.
+_LONGEST_SUMMARY = 700
+_LINES_AFTER = 25
+_LINES_BEFORE = 5
+_LINES_AT_END = 12
+_MAX_ELEMENTS = 40
+_MAX_CHILDREN_OF_TEASER = 12
+
+_BYLINE_NAME = re.compile(r"auth?or|by-?line|writer|dat(?:e|um)|time|publish|posted|created|fecha")
+# Press releases begin with a place and a date, as in "Oslo, 5 March 2024 - ...".
+_DATELINE = re.compile(r".{0,45}?(?:19|20)\d\d(?= ?[)|:–—]| - )")
+
+
+class Byline:
+    """Each place is searched only when asked for, since many pages say all in their meta tags."""
+
+    def __init__(self, root: Element, title: str, checkpoint: Checkpoint) -> None:
+        self._root = root
+        self._title = title
+        self._checkpoint = checkpoint
+
+    @cached_property
+    def near_headline(self) -> list[Line]:
+        """The short lines between the headline and the text, and then those just above the headline."""
+        if self._headline is None:
+            return []
+        above = islice(lines_before(self._headline, self._article), _LINES_BEFORE)
+        return [*_lines_until_text(self._headline), *filter(_is_short, above)]
+
+    @cached_property
+    def at_end(self) -> list[Line]:
+        """The short lines that follow the article's last paragraph."""
+        if self._article is None:
+            return []
+        paragraphs = list(self._article.iter("p"))
+        for paragraph in reversed(paragraphs[-5 * _MAX_ELEMENTS :]):
+            self._checkpoint()
+            if len(text_of(paragraph)) > _LONGEST_LINE and self._is_own(paragraph):
+                return list(filter(_is_short, islice(lines_after(paragraph), _LINES_AT_END)))
+        return []
+
+    @cached_property
+    def named_in_article(self) -> list[Element]:
+        """The article's elements whose class or id speaks of an author or a date, and its `time` elements."""
+        if self._article is None:
+            return []
+        self._checkpoint()
+        names = self._article.xpath("descendant::*/@class") + self._article.xpath("descendant::*/@id")
+        # The same classes come again and again, so each is searched once.
+        wanted = {name for name in set(names) if _BYLINE_NAME.search(name.lower())}
+        elements = [name.getparent() for name in names if name in wanted][:_MAX_ELEMENTS]
+        elements += islice(self._article.iter("time"), _MAX_ELEMENTS)
+        return list(filter(self._is_own, elements))
+
+    def short_texts_with(self, pattern: re.Pattern[str]) -> list[str]:
+        """The article's short texts that may hold a year of this century, and match `pattern`."""
+        if self._article is None:
+            return []
+        self._checkpoint()
+        texts = self._article.xpath("descendant::text()[contains(., '20')]")
+        matching = (text for text in texts if len(text.strip()) <= _LONGEST_LINE and pattern.search(text))
+        return [squeeze(text) for text in islice(matching, _MAX_ELEMENTS) if self._is_own(text.getparent())]
+
+    def with_itemprop(self, wanted: str) -> list[Element]:
+        """The elements, anywhere on the page, that microdata gives this property."""
+        elements = [name.getparent() for name in self._itemprops if wanted in name.split()]
+        return list(filter(self._is_own, elements[:_MAX_ELEMENTS]))
+
+    @cached_property
+    def _itemprops(self) -> list[Any]:
+        self._checkpoint()
+        return list(self._root.xpath("descendant::*/@itemprop"))
+
+    @cached_property
+    def _headline(self) -> Element | None:
+        return find_headline(self._root, self._title, self._checkpoint)
+
+    @cached_property
+    def _article(self) -> Element | None:
+        if self._headline is None:
+            return self._root.find("body")
+        return find_article(self._headline, self._checkpoint)
+
+    @cached_property
+    def _wrappers(self) -> set[Element]:
+        """The elements around the headline. Whatever their names, they hold the page's own text."""
+        if self._headline is None:
+            return {self._root, *self._root.iterchildren("body")}
+        return set(self._headline.iterancestors())
+
+    def _is_own(self, element: Element) -> bool:
+        """Whether the element is outside every comment, teaser and caption."""
+        self._checkpoint()
+        for holder in (element, *element.iterancestors()):
+            if holder in self._wrappers:
+                return True
+            if is_marked_foreign(holder) or _is_teaser(holder):
+                return False
+        return True
+
+
+def _lines_until_text(headline: Element) -> list[Line]:
+    lines = []
+    prose_size = 0
+    for line in lines_after(headline):
+        if _is_short(line):
+            lines.append(line)
+        else:
+            prose_size += len(line.text.encode())
+            dateline = _DATELINE.match(line.text)
+            if dateline:
+                lines.append(Line(dateline[0], []))
+        if prose_size > _LONGEST_SUMMARY or len(lines) == _LINES_AFTER:
+            break
+    return lines
+
+
+def _is_short(line: Line) -> bool:
+    return len(line.text.encode()) <= _LONGEST_LINE
+
+
+def _is_teaser(holder: Element) -> bool:
+    """Whether this is an item under a heading that leads to another page."""
+    if holder.tag in ("article", "li"):
+        heading = next(holder.iter("h2", "h3", "h4"), None)
+    else:
+        children = islice(holder, _MAX_CHILDREN_OF_TEASER)
+        heading = next((child for child in children if child.tag in ("h2", "h3", "h4")), None)
+    return heading is not None and is_teaser_heading(heading)
