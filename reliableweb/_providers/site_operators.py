@@ -5,25 +5,27 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_OPERATOR = r"""
-    (?P<negation> - | NOT[ ] | \+ )?
-    site: (?: [ ](?=[\w-]+\.[a-z]) )?  # after a space, only what looks like a domain counts
-    (?P<site> "[^"\s]+" | [^\s"|,;()]+ (?: \([^\s()]*\)[^\s"|,;()]* )* )
+# As in `x.org` and `x.org/wiki/Pool_(sea)`. A closing bracket of its own ends a group of operators.
+_SITE = r"""(?: [^\s"|,;()] | \([^\s()]*\) )+"""
+_DOMAIN_AHEAD = r"(?= [\w-]+ \. [a-z] )"
+_NEGATION = r"(?: [-–−] | (?-i:NOT) [ ] )"
+_OPERATOR = rf"""
+    ({_NEGATION})? \+? site [:：] (?: [ ] {_DOMAIN_AHEAD} )?
+    ( " {_SITE} " | {_SITE} (?: , {_DOMAIN_AHEAD} {_SITE} )* )
 """
-_BARE_OPERATOR = re.sub(r"\?P<\w+>", "?:", _OPERATOR)
-_JOINER = r"[ ]? (?: (?: OR | AND )[ ] | [|,;][ ]? )?"
-_OPERATORS = rf"{_BARE_OPERATOR} (?: {_JOINER} {_BARE_OPERATOR} )*"
-_ONE_OPERATOR = re.compile(_OPERATOR, re.I | re.X)
-# A quoted phrase is matched first, so that an operator inside it stays text.
+_JOINER = r"[ ]? (?: (?: or | and ) [ ] | [|,;] [ ]? )?"
+_OPERATORS = rf"{_OPERATOR} (?: {_JOINER} {_OPERATOR} )*"
+# A quoted phrase is matched first, so that an operator inside it stays text. So does the end of `website:`.
 _PHRASE_OR_GROUP = re.compile(
     rf"""
     (?P<phrase> "[^"]*" )
-    | (?<![^\s(]) (?-i: AND[ ] )?
-      (?: (?P<all_negated> - | (?-i: NOT[ ] ) )? \([ ]? {_OPERATORS} [ ]?\) | {_OPERATORS} )
-      [,;]? (?-i: [ ]AND\b )?
+    | (?<![a-z0-9_/.-]) (?-i: AND [ ] )?
+      (?: (?P<all_negated> {_NEGATION} )? \( [ ]? {_OPERATORS} [ ]? \) | {_OPERATORS} )
+      [,;]? (?-i: [ ] AND \b )?
     """,
-    re.I | re.X,
+    re.IGNORECASE | re.VERBOSE,
 )
+_ONE_OPERATOR = re.compile(_OPERATOR, re.IGNORECASE | re.VERBOSE)
 
 
 class SplitQuery(NamedTuple):
@@ -40,14 +42,14 @@ def split_site_operators(query: str) -> SplitQuery:
     def take_out(group: re.Match[str]) -> str:
         if group["phrase"]:
             return group[0]
-        for operator in _ONE_OPERATOR.finditer(group[0]):
-            site = operator["site"].strip("\"'“”").rstrip(".?!")
-            if group["all_negated"] or operator["negation"] not in (None, "+"):
-                exclude.append(site)
+        for negation, written in _ONE_OPERATOR.findall(group[0]):
+            sites = written.rstrip(".?!").strip("\"'“”").split(",")
+            if negation or group["all_negated"]:
+                exclude.extend(sites)
             else:
-                include.append(site)
+                include.extend(sites)
         return " "
 
-    if "site:" in query.lower():
+    if "site" in query.lower():
         query = " ".join(_PHRASE_OR_GROUP.sub(take_out, query).split())
     return SplitQuery(query, include, exclude)

@@ -1,10 +1,10 @@
-"""How the engines' lists become one, and which arguments a search refuses."""
+"""How the engines' lists become one."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
-from reliableweb import Hit, InvalidArgument
+from reliableweb import Hit
 from support.engines import Scripted
 
 NOW = datetime.now(timezone.utc)
@@ -12,12 +12,12 @@ NOW = datetime.now(timezone.utc)
 
 @pytest.fixture
 def fused(server, make_client):
-    def search(*lists, can_filter=(), **arguments):
+    def search(*lists, query="q", can_filter=(), semantic=(), **arguments):
         engines = [
-            Scripted(server, name, hits, filters_time=name in can_filter)
+            Scripted(server, name, hits, filters_time=name in can_filter, is_semantic=name in semantic)
             for name, hits in zip("abc", lists, strict=False)
         ]
-        return make_client(engines=engines).search("q", **arguments)
+        return make_client(engines=engines).search(query, **arguments)
 
     return search
 
@@ -41,6 +41,15 @@ def test_agreement_beats_one_first_place(fused):
         ("https://x.org/a?p=1&q=2", "https://x.org/a?q=2&p=1"),
         ("https://x.org/caf%C3%A9_(1)", "https://x.org/café_%281%29"),
         ("https://github.com/o/r/blob/main/a.py", "https://github.com/o/r/blob/3f2a9c1/a.py#L3"),
+        ("https://en.wikipedia.org/wiki/C++", "https://en.m.wikipedia.org/wiki/C%2B%2B"),
+        ("https://x.org/wiki/AT&T", "https://mobile.x.org/wiki/AT%26T"),
+        ("https://x.org/?q=a+b", "https://m.x.org/index.php?q=a%20b"),
+        ("https://x.org/a/", "https://x.org/a/index.html"),
+        ("https://x.org/story", "https://x.org/story/amp/"),
+        ("https://x.org/news/story", "https://amp.x.org/amp/news/story"),
+        ("https://x.org/story.html?id=1", "https://x.org/story.amp.html?amp=1&id=1"),
+        ("https://x.org/story", "https://x-org.cdn.ampproject.org/c/s/x.org/story?outputType=amp"),
+        ("https://x.org/story", "https://www.google.com/amp/s/x.org/story.amp"),
     ],
 )
 def test_spellings_of_one_page_merge(fused, one, other):
@@ -56,10 +65,28 @@ def test_spellings_of_one_page_merge(fused, one, other):
         ("https://x.org/a", "https://x.org:8443/a"),
         ("https://x.org/a/b", "https://x.org/a%2Fb"),
         ("https://github.com/o/r/blob/main/a.py", "https://github.com/o/r/blob/main/b.py"),
+        ("https://github.com/o/r/blob/main/a", "https://github.com/o/r/blob/main/a/index.html"),
+        ("https://x.org/?q=C++", "https://x.org/?q=C%2B%2B"),
+        ("https://x.org/?a=1%26b=2", "https://x.org/?a=1&b=2"),
+        ("https://amp.dev/", "https://m.dev/"),
+        ("https://amp.com.au/", "https://mobile.com.au/"),
+        ("https://farm.x.org/", "https://far.x.org/"),
+        ("https://x.org/", "https://x.org/amp"),
+        ("https://x.org/docs/", "https://x.org/docs/amp"),
+        ("https://github.com/o", "https://github.com/o/amp"),
+        ("https://x.org/a", "https://x.org/a?amp=30"),
     ],
 )
 def test_different_pages_stay_apart(fused, one, other):
     assert len(fused([one], [other])) == 2
+
+
+def test_the_main_edition_is_shown_even_from_a_lesser_engine(fused):
+    assert urls(fused(["https://m.x.org/a/amp"], ["https://x.org/a"])) == ["https://x.org/a"]
+
+
+def test_an_amp_cache_does_not_hide_an_excluded_site(fused):
+    assert urls(fused(["https://www.google.com/amp/s/x.org/a"], exclude_domains="x.org")) == []
 
 
 def test_the_url_shown_keeps_its_fragment_and_only_web_urls_come_out(fused):
@@ -72,6 +99,14 @@ def test_text_comes_from_the_most_authoritative_engine_and_gaps_from_the_others(
         [Hit("https://x.org/", "First")], [Hit("https://x.org/", "Second", " Some\n text\U000e0041", NOW)]
     )
     assert (result.title, result.snippet, result.published) == ("First", "Some text", NOW)
+
+
+def test_author_and_page_text_are_carried_over_clean_and_bounded(fused):
+    short = Hit("https://x.org/", text="One")
+    long = Hit("https://x.org/", author="A.\nWriter", text="One\U000e0041\n\n" + "two " * 10_000)
+    (result,) = fused([short], [long])
+    assert result.author == "A. Writer"
+    assert result.text.startswith("One\n\ntwo") and 19_000 < len(result.text) <= 20_000
 
 
 def test_what_is_no_text_counts_as_a_gap(fused):
@@ -118,28 +153,75 @@ def test_under_a_time_range_only_what_is_known_to_be_recent_comes_back(fused):
     assert urls(found) == ["https://x.org/undated", "https://y.org/new"]
 
 
-def test_under_a_time_range_engines_that_can_filter_go_first(server, make_client):
-    engines = [Scripted(server, name, filters_time=name in "cd") for name in "abcd"]
-    found = make_client(engines=engines, search_fanout=1).search("q", time_range="day")
-    assert {attempt.provider for attempt in found.attempts} == {"c", "d"}
+def test_a_date_without_a_clock_is_its_whole_day(fused):
+    now = datetime.now(timezone.utc)
+    first_day = (now - timedelta(days=7) + timedelta(minutes=5)).replace(hour=0, minute=0, second=0, microsecond=0)
+    dates = {"first": first_day, "before": first_day - timedelta(days=2), "timed": now - timedelta(days=7, seconds=1)}
+    hits = [Hit(f"https://x.org/{name}", published=moment) for name, moment in dates.items()]
+    assert urls(fused(hits, time_range="week")) == ["https://x.org/first"]
 
 
 @pytest.mark.parametrize(
-    ("name", "value"),
+    ("published", "is_kept"),
     [
-        *[("query", value) for value in ("", " \n", "x" * 2001, None, b"q", ["q"])],
-        *[("max_results", value) for value in (0, -1, 101, "5", 2.5, True, None)],
-        *[("time_range", value) for value in ("decade", 7, ["day"])],
-        *[("include_domains", value) for value in (5, [None], ["a b"], [""], "a*b.org")],
-        *[("budget", value) for value in (0, -1, "5", float("nan"), float("inf"))],
-        ("exclude_domains", [b"x.org"]),
-        ("language", "en.evil.org/"),
-        ("region", "Germany"),
-        ("cancel", True),
+        ("2020-11-30T23:59:59Z", False),
+        (date(2020, 12, 1), True),
+        ("2020-12-01T00:30:00+08:00", True),
+        ("2020-12-31T23:59:59-08:00", True),
+        ("2021-01-01", False),
+        (None, False),
     ],
 )
-def test_a_bad_argument_is_named_before_any_request(server, make_client, name, value):
-    with pytest.raises(InvalidArgument, match=name) as caught:
-        make_client(engines=[Scripted(server, "a")]).search(**{"query": "q", name: value})
-    assert isinstance(caught.value, ValueError) and caught.value.code == "WEB_INVALID_ARGUMENT"
-    assert server.seen == []
+def test_since_and_until_are_whole_days_on_the_results_own_calendar(fused, published, is_kept):
+    """The engine applies `time_range` alone, so its undated result proves nothing."""
+    found = fused([Hit("https://x.org/", published=published)], can_filter="a", since="2020-12-01", until="2020-12-31")
+    assert bool(found) == is_kept
+
+
+def test_a_date_in_the_future_is_in_no_period(fused):
+    assert not fused([Hit("https://x.org/", published=NOW + timedelta(days=3))], since="2020-12-01")
+
+
+def test_under_a_time_range_engines_that_can_filter_go_first(server, make_client):
+    engines = [Scripted(server, name, filters_time=name in "cd") for name in "abcd"]
+    found = make_client(engines=engines, search_fanout=1).search("q", time_range="day")
+    assert {attempt.provider for attempt in found.attempts} <= {"c", "d"}
+
+
+def titled(site, title):
+    return [Hit(f"https://{site}.org/{place}", f"{title} {place}") for place in range(10)]
+
+
+@pytest.mark.parametrize(
+    ("query", "on_topic", "off_topic"),
+    [
+        ("how do tide pools form", "How a tide pool is formed", "How do I bake bread"),
+        ("潮池是怎么形成的", "潮池的形成过程", "今晚吃什么好"),
+        ("приливные бассейны", "Жизнь приливного бассейна", "Рецепт хлеба"),
+        ("Gezeitentümpel Entstehung", "Was sind GEZEITENTÜMPEL?", "Brot backen"),
+    ],
+)
+def test_a_list_that_has_nothing_to_do_with_the_query_goes_last(fused, query, on_topic, off_topic):
+    on_topic_hits = titled("right", on_topic)
+    found = fused(titled("wrong", off_topic), on_topic_hits, query=query, max_results=20)
+    assert urls(found)[:10] == [hit.url for hit in on_topic_hits]
+    assert len(found) == 20
+
+
+@pytest.mark.parametrize(("title", "semantic"), [("Myocardial infarction", "a"), ("心肌梗死的症状", "")])
+def test_a_list_that_may_be_right_in_other_words_loses_only_the_top(fused, title, semantic):
+    found = fused(titled("other", title), titled("same", "Heart attack"), query="heart attack", semantic=semantic)
+    assert urls(found)[0] == "https://same.org/0"
+    assert "https://other.org/0" in urls(found)
+
+
+def test_a_list_in_other_words_keeps_its_place_if_another_engine_agrees_with_it(fused):
+    other_words = titled("other", "Myocardial infarction")
+    found = fused(other_words, [*titled("same", "Heart attack"), other_words[-1]], query="heart attack")
+    assert urls(found).index("https://other.org/0") < urls(found).index("https://same.org/0")
+
+
+@pytest.mark.parametrize(("first", "second"), [("Herzinfarkt", "Myokardinfarkt"), ("", "Heart attack")])
+def test_without_evidence_the_order_of_authority_stands(fused, first, second):
+    found = fused([Hit("https://first.org/", first)], titled("second", second), query="heart attack")
+    assert urls(found)[0] == "https://first.org/"

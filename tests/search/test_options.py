@@ -1,0 +1,174 @@
+"""How a search reads its arguments, and the operators in its query."""
+
+from datetime import date, datetime, timedelta, timezone
+
+import pytest
+
+import reliableweb
+from reliableweb import Hit, InvalidArgument
+
+
+class Recording(reliableweb.Engine):
+    """Keeps the queries that it gets, and finds `hits`."""
+
+    name = "recording"
+    has_news = True
+    has_safe_search = True
+
+    def __init__(self):
+        super().__init__()
+        self.queries = []
+        self.hits = []
+
+    def search(self, query, send):
+        self.queries.append(query)
+        return self.hits
+
+
+@pytest.fixture
+def engine():
+    return Recording()
+
+
+@pytest.fixture
+def client(engine, make_client):
+    return make_client(engines=[engine])
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "include", "exclude"),
+    [
+        ("tide pools site:x.org", "tide pools", ["x.org"], []),
+        ("Site:www.X.org/docs tide -site:y.org pools", "tide pools", ["x.org"], ["y.org"]),
+        ("pools site:x.org OR site:y.org", "pools", ["x.org", "y.org"], []),
+        ("(site:x.org OR site:y.org) AND pools OR tides", "pools OR tides", ["x.org", "y.org"], []),
+        ("pools (site:x.org|site:y.org)", "pools", ["x.org", "y.org"], []),
+        ("pools site:x.org, site:.edu", "pools", ["x.org", "edu"], []),
+        ("pools site:x.org,y.org", "pools", ["x.org", "y.org"], []),
+        ("pools -(site:x.org OR site:y.org)", "pools", [], ["x.org", "y.org"]),
+        ("pools NOT site:x.org", "pools", [], ["x.org"]),
+        ("pools –site:x.org", "pools", [], ["x.org"]),
+        ("to be or not site:x.org", "to be or not", ["x.org"], []),
+        ('"tide pools" site:"x.org"', '"tide pools"', ["x.org"], []),
+        ("what are pools site: x.org?", "what are pools", ["x.org"], []),
+        ("pools site:https://x.org/wiki/Pool_(sea)", "pools", ["x.org"], []),
+        ("潮池site：x.org", "潮池", ["x.org"], []),
+        ("site:x.org", "x.org", ["x.org"], []),
+        ('the "site:x.org" operator', 'the "site:x.org" operator', [], []),
+        ("website:x.org on-site:rules", "website:x.org on-site:rules", [], []),
+        ("building site: safety rules", "building site: safety rules", [], []),
+    ],
+)
+def test_site_operators_become_the_domain_filters(client, engine, query, text, include, exclude):
+    assert client.search(query).query == query
+    (asked,) = engine.queries
+    assert (asked.text, list(asked.include_domains), list(asked.exclude_domains)) == (text, include, exclude)
+
+
+PAGES = ["https://x.org/", "https://docs.x.org/", "https://docs.x.org/api/1", "https://y.org/"]
+
+
+@pytest.mark.parametrize(
+    ("query", "filters", "expected"),
+    [
+        ("q site:x.org", {}, PAGES[:3]),
+        ("q site:x.org -site:docs.x.org/api", {}, PAGES[:2]),
+        ("q -site:x.org", {"exclude_domains": "y.org"}, []),
+        ("q site:docs.x.org OR site:y.org", {"include_domains": "x.org"}, PAGES[1:3]),
+        ("q site:org", {"include_domains": "y.org"}, PAGES[3:]),
+        ("q site:docs.x.org", {"include_domains": "x.org/api"}, PAGES[2:3]),
+    ],
+)
+def test_operators_are_enforced_and_never_widen_the_callers_filters(client, engine, query, filters, expected):
+    engine.hits = [Hit(url) for url in PAGES]
+    assert [result.url for result in client.search(query, **filters)] == expected
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        date(2020, 12, 1),
+        datetime(2020, 12, 1, 23, 59),
+        " 2020-12-01\n",
+        "2020/12/1",
+        "２０２０-12-01",
+        "2020-12-01T08:00Z",
+    ],
+)
+def test_a_day_is_read_as_people_write_it(client, engine, day):
+    client.search("q", since=day, until=day)
+    (asked,) = engine.queries
+    assert asked.since == datetime(2020, 12, 1, tzinfo=timezone.utc)
+    assert timedelta(hours=23, minutes=59) < asked.until - asked.since < timedelta(days=1)
+
+
+def test_the_most_distant_days_are_accepted(fake_web):
+    assert reliableweb.search("q", since=date.min, until=date.max)
+
+
+def test_blank_filters_and_the_general_topic_are_the_plain_search(client, engine):
+    engine.hits = [Hit("https://x.org/")]
+    client.search("q")
+    assert client.search("q", topic="General", since="", until=" ", language="", time_range="").cached
+
+
+@pytest.mark.parametrize(
+    "filters", [{"topic": "news"}, {"safe": True}, {"since": "2020-01-01"}, {"until": "2020-01-01"}]
+)
+def test_each_filter_has_its_own_place_in_a_shared_cache(engine, make_client, tmp_path, filters):
+    engine.hits = [Hit("https://x.org/", published=date(2020, 1, 1))]
+    clients = [make_client(engines=[engine], state=f"sqlite:///{tmp_path}/state.db") for _ in range(3)]
+    clients[0].search("q")
+    assert not clients[1].search("q", **filters).cached
+    assert clients[2].search("q", **filters).cached
+
+
+def test_every_verb_takes_the_filters(client, engine):
+    filters = {"topic": "news", "since": "2020-12-01", "until": "2020-12-31", "safe": True}
+    list(client.search_stream("a site:x.org", **filters))
+    list(client.search_many(["b site:x.org"], **filters))
+    client.research("c site:x.org", **filters)
+    assert [asked.text for asked in engine.queries] == ["a", "b", "c"]
+    for asked in engine.queries:
+        assert (asked.topic, asked.safe, asked.include_domains) == ("news", True, ("x.org",))
+        assert (asked.since_day, asked.until_day) == ("2020-12-01", "2020-12-31")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("query", value) for value in ("", " \n", "x" * 2001, None, b"q", ["q"], "-site:x.org", "q site:a*b.org")],
+        *[("max_results", value) for value in (0, -1, 101, "5", 2.5, True, None)],
+        *[("time_range", value) for value in ("decade", 7, ["day"])],
+        *[("include_domains", value) for value in (5, [None], ["a b"], [""], "a*b.org")],
+        *[("budget", value) for value in (0, -1, "5", float("nan"), float("inf"))],
+        *[("since", value) for value in ("01/02/2026", "2026-02-30", "2026", "yesterday", 2026, True)],
+        ("until", "2026-12-011"),
+        ("topic", "sports"),
+        ("safe", "false"),
+        ("exclude_domains", [b"x.org"]),
+        ("language", "en.evil.org/"),
+        ("region", "Germany"),
+        ("cancel", True),
+    ],
+)
+@pytest.mark.parametrize("verb", ["search", "search_stream"])
+def test_a_bad_argument_is_named_at_the_call(client, engine, verb, name, value):
+    with pytest.raises(InvalidArgument, match=name) as caught:
+        getattr(client, verb)(**{"query": "q", name: value})
+    assert isinstance(caught.value, ValueError) and caught.value.code == "WEB_INVALID_ARGUMENT"
+    assert engine.queries == []
+
+
+@pytest.mark.parametrize(
+    ("query", "filters", "words"),
+    [
+        ("q", {"since": "2020-01-02", "until": "2020-01-01"}, "since .* is after until"),
+        ("q", {"time_range": "week", "until": "2020-01-01"}, "until .* is before time_range"),
+        ("q site:notx.org", {"include_domains": "x.org"}, "site:notx.org .* outside include_domains"),
+        ("q site:x.org/ab", {"include_domains": "x.org/a"}, "outside include_domains"),
+    ],
+)
+def test_filters_that_nothing_could_pass_are_refused(client, query, filters, words):
+    with pytest.raises(InvalidArgument, match=words):
+        client.search(query, **filters)
