@@ -25,10 +25,11 @@ def operator(monkeypatch):
 
 
 def test_a_client_that_discovers_no_keys_spends_none_of_the_operators(operator, fake_web, make_client):
-    client = make_client(discover_keys=False, engines=ENGINES, search_fanout=len(ENGINES))
+    readers = ["jina", "exa", "firecrawl", "keenable"]
+    client = make_client(discover_keys=False, engines=ENGINES, search_fanout=len(ENGINES), readers=readers)
     client.search("tide pools")
     fake_web.add_rendering(URL, "Water stays in hollows of the rock.")
-    for reader in ("jina", "exa", "firecrawl", "keenable"):
+    for reader in readers:
         assert client.fetch(URL, readers=[reader]).via == reader
     assert {call.provider for call in fake_web.calls} >= {"exa", "parallel", "tavily", "you", "jina"}
     for call in fake_web.calls:

@@ -1,5 +1,6 @@
 """How a search reads its arguments, and the operators in its query."""
 
+from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 
 import pytest
@@ -63,6 +64,13 @@ def test_site_operators_become_the_domain_filters(client, engine, query, text, i
     assert client.search(query).query == query
     (asked,) = engine.queries
     assert (asked.text, list(asked.include_domains), list(asked.exclude_domains)) == (text, include, exclude)
+
+
+@pytest.mark.parametrize("piece", ["site:", "(site:a", "site:a.b,", 'site:"', "site:a or "])
+def test_a_query_of_nothing_but_operators_ends(client, piece):
+    """A careless pattern would backtrack on these for hours."""
+    with suppress(InvalidArgument):
+        assert list(client.search("(" + piece * 190)) == []
 
 
 PAGES = ["https://x.org/", "https://docs.x.org/", "https://docs.x.org/api/1", "https://y.org/"]
