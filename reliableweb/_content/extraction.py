@@ -62,10 +62,3 @@ def _guess_kind(data: bytes, content_type: str) -> Kind | None:
     if kind is None and head.start.startswith("<"):
         return "html"  # with stray control characters, or an image in SVG
     return kind
-
-
-def extract(html: bytes | str, url: str = "", main_content: bool = True, include_links: bool = False) -> Document:
-    """Until the package exports the client's verb."""
-    import reliableweb._client.extracting as verb
-
-    return verb.ExtractVerb().extract(html=html, url=url, main_content=main_content, include_links=include_links)

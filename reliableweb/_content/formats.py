@@ -45,7 +45,7 @@ class Format(NamedTuple):
 # The first row that recognises a body wins.
 _ROWS = (
     Format("document", "document", media.is_office, ".documents.office", True, extra="office", library="anydoc"),
-    Format("pdf", "PDF", media.is_pdf, ".documents.pdf", True),
+    Format("pdf", "PDF", media.is_pdf, ".documents.pdf.document", True),
     Format("feed", "feed", media.is_feed, ".documents.feeds"),
     Format("html", "page", media.is_html, ".documents.web_page"),
     Format("text", "text", media.is_text, ".documents.plain_text"),

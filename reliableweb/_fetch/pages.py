@@ -100,6 +100,8 @@ class Converter:
 def _judge(download: Download, wall: Outcome | None) -> Outcome:
     if wall is Outcome.CHALLENGE or announces_challenge(download.headers):
         return Outcome.CHALLENGE
+    if wall is Outcome.LOGIN:
+        return wall  # whatever the status, since no reader could log in
     if download.status in REFUSALS:
         return Outcome.REFUSED
     if not 200 <= download.status < 300:

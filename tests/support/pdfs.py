@@ -1,9 +1,16 @@
 """Build and read small PDFs."""
 
 import zlib
+from pathlib import Path
 
 from reliableweb._content.conversion import convert_here
 from reliableweb._content.jobs import Job
+
+CASES = Path(__file__).parent.parent / "samples" / "cases"
+# Tiny files that cost a parser minutes, and gigabytes.
+SLOW_PDF = (CASES / "heavy" / "long-text-array.pdf").read_bytes()
+HUNGRY_PDF = (CASES / "heavy" / "many-fonts.pdf").read_bytes()
+HELVETICA = b"/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding"
 
 
 def read_pdf(data, max_chars=100_000):
@@ -23,14 +30,29 @@ def text_stream(text):
     return ("BT /F1 12 Tf 14 TL 72 720 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET").encode("cp1252")
 
 
-def pdf_of_streams(streams, info=b"", catalog=b"", form=b""):
-    """A PDF from each page's commands. `info` and `catalog` are extra entries; `/X1 Do` draws `form`."""
+def put(x, y, text, size=10, font="F1"):
+    """The commands for some text, `y` points from the top. F2 is bold, and F3 is Courier."""
+    return b"BT /%s %g Tf %g %g Td <%s> Tj ET\n" % (
+        font.encode(),
+        size,
+        x,
+        792 - y,
+        text.encode("cp1252").hex().encode(),
+    )
+
+
+def pdf_of_streams(streams, info=b"", catalog=b"", form=b"", font=HELVETICA):
+    """A PDF from each page's commands. `info` and `catalog` are extra entries; `/X1 Do` draws `form`; F1 is `font`."""
     kids = b" ".join(b"%d 0 R" % (6 + 2 * index) for index in range(len(streams)))
-    resources = b"/Resources << /Font << /F1 3 0 R >> /XObject << /X1 5 0 R >> >>"
+    fonts = b"/F1 3 0 R /F2 << /Type /Font %s >> /F3 << /Type /Font %s >>" % (
+        HELVETICA.replace(b"Helvetica", b"Helvetica-Bold"),
+        HELVETICA.replace(b"Helvetica", b"Courier"),
+    )
+    resources = b"/Resources << /Font << %s >> /XObject << /X1 5 0 R >> >>" % fonts
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R %s >>" % catalog,
         b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, len(streams)),
-        b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        b"<< /Type /Font %s >>" % font,
         b"<< %s >>" % info,
         packed(form, b"/Subtype /Form /BBox [0 0 612 792] " + resources),
     ]

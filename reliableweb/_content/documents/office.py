@@ -15,6 +15,7 @@ from reliableweb._content.markdown.unlink import without_links
 from reliableweb._errors import UnsupportedContentType
 from reliableweb._models import Link
 
+from .office_hidden import without_hidden_text
 from .office_properties import read_properties
 from .reader_text import LENGTH_WITH_LINKS
 
@@ -37,6 +38,8 @@ def convert(job: Job, checkpoint: Checkpoint) -> Iterator[Converted]:
 
 def _to_markdown(data: bytes) -> str:
     file_format = anydoc.format_from_bytes(data)
+    if file_format == "docx":
+        data = without_hidden_text(data)
     try:
         # With "reject", which is also the default, anydoc never sends a file to its makers' OCR service.
         return anydoc.to_markdown_bytes(data, file_format, ocr="reject")

@@ -15,7 +15,7 @@ from .xml_tree import local_name, parse_xml
 _PROPERTY_FILES = ("docProps/core.xml", "meta.xml")
 _MAX_BYTES = 1_000_000
 # What `zipfile` raises for an archive that is broken, encrypted or compressed in an unknown way.
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def read_properties(data: bytes) -> Document:
@@ -43,6 +43,6 @@ def _properties_file(data: bytes) -> bytes:
                 if name in _PROPERTY_FILES or name.endswith(".opf"):
                     with archive.open(name) as file:
                         return file.read(_MAX_BYTES)
-    except _ARCHIVE_ERRORS:
+    except ARCHIVE_ERRORS:
         pass
     return b""

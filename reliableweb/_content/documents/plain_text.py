@@ -2,13 +2,47 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from reliableweb._content.decoding import decode_text
 from reliableweb._content.invisible import visible_text
 from reliableweb._content.jobs import Checkpoint, Converted, Job
+from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
+
+from .fields import one_line
+
+_MARKDOWN_TYPE = re.compile(r"\s*text/(?:x-)?markdown\b", re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"---\r?\n(.{0,10000}?\n)---\s", re.DOTALL)
+_FIELD = re.compile(r"^(\w+):[ \t]+([^\s>|\[{].*)", re.MULTILINE)
+_FIRST_HEADING_OR_CODE = re.compile(r"^(?:# +(?P<title>.+)|```|~~~)", re.MULTILINE)
+_TITLE_WITHIN_CHARS = 20_000
 
 
 def convert(job: Job, checkpoint: Checkpoint) -> Iterator[Converted]:
-    yield Converted(Document(markdown=visible_text(decode_text(job.data, job.content_type))))
+    text = visible_text(decode_text(job.data, job.content_type))
+    if _MARKDOWN_TYPE.match(job.content_type):
+        yield Converted(_with_metadata(text))
+    else:
+        yield Converted(Document(markdown=text))
+
+
+def _with_metadata(markdown: str) -> Document:
+    """From the one-line fields of YAML front matter. The first heading can stand in for the title."""
+    fields = {}
+    body_start = 0
+    front_matter = _FRONT_MATTER.match(markdown)
+    if front_matter:
+        fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(front_matter[1])}
+        body_start = front_matter.end()
+    heading = _FIRST_HEADING_OR_CODE.search(markdown, body_start, _TITLE_WITHIN_CHARS)
+    if heading:
+        fields.setdefault("title", heading["title"])
+    return Document(
+        markdown=markdown,
+        title=one_line(fields.get("title")),
+        description=one_line(fields.get("description")),
+        author=one_line(fields.get("author")),
+        published=parse_date(fields.get("date")),
+    )

@@ -5,20 +5,20 @@ from __future__ import annotations
 import ctypes
 import re
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import datetime
+from typing import Any
 
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from reliableweb._content.invisible import visible_text
-from reliableweb._content.jobs import Checkpoint, Converted, Job, PageText, Part
+from reliableweb._content.documents.fields import as_language, one_line
+from reliableweb._content.jobs import Checkpoint, Converted, Job, Part
 from reliableweb._core.dates import parse_date
 from reliableweb._core.process import ForkBarrier
 from reliableweb._errors import UnsupportedContentType
 from reliableweb._models import Document
 
-from .fields import as_language, one_line
+from .pages import PageReader
 
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:([+-]\d\d)'?(\d\d)?)?")
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
@@ -34,15 +34,15 @@ def convert(job: Job, checkpoint: Checkpoint) -> Iterator[Part]:
         with _pdfium_lock:
             metadata = _metadata_of(pdf)
             page_count = len(pdf)
+            reader = PageReader(pdf, job.data)
         yield Converted(metadata)
         length = 0
         for index in range(page_count):
             checkpoint()
-            with _pdfium_lock, closing(pdf[index]) as page:
-                text = page.get_textpage().get_text_range()
-            text = visible_text(text.replace("\r\n", "\n")).strip()
-            yield PageText(text)
-            length += len(text)
+            with _pdfium_lock:
+                page = reader.read(index)
+            yield page
+            length += len(page.markdown)
             if length > job.max_chars:
                 break
     finally:
@@ -61,7 +61,7 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
 
 def _metadata_of(pdf: pypdfium2.PdfDocument) -> Document:
     def entry(key: bytes) -> str:
-        return read_string(pdfium.FPDF_GetMetaText, pdf, key)
+        return _read_string(pdfium.FPDF_GetMetaText, pdf, key)
 
     return Document(
         markdown="",
@@ -69,11 +69,11 @@ def _metadata_of(pdf: pypdfium2.PdfDocument) -> Document:
         description=one_line(entry(b"Subject")),
         author=one_line(entry(b"Author")),
         published=_date_of(entry(b"CreationDate")),
-        language=as_language(read_string(pdfium.FPDFCatalog_GetLanguage, pdf)),
+        language=as_language(_read_string(pdfium.FPDFCatalog_GetLanguage, pdf)),
     )
 
 
-def read_string(function, *arguments) -> str:  # type: ignore[no-untyped-def]
+def _read_string(function: Any, *arguments: object) -> str:
     """Call one of PDFium's functions that fill a buffer with UTF-16."""
     size = function(*arguments, None, 0)
     buffer = ctypes.create_string_buffer(size)

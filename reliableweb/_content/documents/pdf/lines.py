@@ -1,0 +1,206 @@
+"""A page's lines in the order in which they are drawn, which is nearly always the order in which they are read.
+
+Places are in points. x grows in the direction of reading, and y down the page.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import sub
+
+from .characters import tidy
+from .text_page import LINE_END_HYPHEN, TextPage
+
+# A gap wider than this many font sizes parts two cells of a table. A space is about a third.
+_CELL_GAP = 0.8
+_MOST_WORDS_IN_HEADING = 14
+_BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi\b|(?:CM|SF)(?:SS)?(?:BX|SX)|CMB\d", re.IGNORECASE)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}|[^\r\n]+")
+_WORD = re.compile("[^ \t\xa0\u3000]+")
+_LIST_MARKER = re.compile(r"[-–—*•·▪■●○◦‣►▶➢✓]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+# Stands in for a repaired character while the text is split, since its raw code may be that of a space.
+_REPAIRED = "\ufffc"
+
+
+@dataclass(slots=True)
+class Span:
+    """Words that have no wide gap between them. `lefts` and `rights` are the edges of each word, where known."""
+
+    text: str
+    left: float
+    right: float
+    lefts: Sequence[float] = ()
+    rights: Sequence[float] = ()
+
+
+@dataclass(slots=True)
+class Line:
+    """If every character is `pitch` wide, as in code, `spaced_text` has the line with all its spaces."""
+
+    spans: list[Span]
+    y: float
+    size: float
+    is_bold: bool = False
+    pitch: float = 0.0
+    spaced_text: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join([span.text for span in self.spans])
+
+    @property
+    def left(self) -> float:
+        return self.spans[0].left
+
+    @property
+    def right(self) -> float:
+        return self.spans[-1].right
+
+
+def read_lines(page: TextPage, repairs: dict[int, str]) -> list[Line]:
+    reader = _LineReader(page, repairs)
+    lines: list[Line] = []
+    for found in _LINE.finditer(reader.text):
+        line = reader.read(found.start(), found.end())
+        if line is None:
+            continue
+        if lines and _continues(lines[-1], line):
+            _extend(lines[-1], line)
+        else:
+            lines.append(line)
+    return lines
+
+
+def starts_list_item(line: Line) -> bool:
+    first_word, _, rest = line.spans[0].text.partition(" ")
+    return bool(rest and _LIST_MARKER.fullmatch(first_word))
+
+
+class _LineReader:
+    def __init__(self, page: TextPage, repairs: dict[int, str]) -> None:
+        self._page = page
+        self._repairs = repairs
+        self.text = page.text
+        if repairs:
+            characters = list(page.text)
+            for index in repairs:
+                characters[index] = _REPAIRED
+            self.text = "".join(characters)
+        self._is_right_to_left = 4 * len(_RIGHT_TO_LEFT.findall(self.text)) > len(self.text)
+
+    def read(self, start: int, end: int) -> Line | None:
+        found = list(_WORD.finditer(self.text, start, end))
+        if not found:
+            return None
+        firsts = [word.start() for word in found]
+        lasts = [word.end() - 1 for word in found]
+        words = [word[0] for word in found]
+        if self._repairs:
+            words = [self._repaired(word) for word in found]
+
+        # The longest word is the least likely to be a footnote mark, a bullet or a subscript.
+        longest = words.index(max(words, key=len))
+        size, turns, y = self._page.placement(firsts[longest])
+        lefts, rights = self._edges(firsts, lasts, turns)
+        letter_width = (rights[longest] - lefts[longest]) / len(found[longest][0])
+        if not 0.1 * size < letter_width < 2 * size:
+            size = max(2 * letter_width, 1.0)  # bitmap fonts state their size in units of their own
+
+        spans = _split_at_gaps(words, lefts, rights, size)
+        if not spans:
+            return None
+        line = Line(spans, y, size)
+        if len(words) <= _MOST_WORDS_IN_HEADING:
+            line.is_bold = self._is_bold(firsts[0]) and self._is_bold(lasts[-1])
+        _keep_spacing(line, words, lefts, rights, letter_width)
+        return line
+
+    def _repaired(self, word: re.Match[str]) -> str:
+        if _REPAIRED not in word[0]:
+            return word[0]
+        return "".join([self._repairs.get(index, self.text[index]) for index in range(*word.span())])
+
+    def _edges(self, firsts: list[int], lasts: list[int], turns: int) -> tuple[list[float], list[float]]:
+        """Where each word begins and ends."""
+        boxes = self._page.boxes(firsts + lasts)
+        low_side, high_side = (3, 1) if turns % 2 else (0, 2)
+        lows, highs = boxes[low_side::4], boxes[high_side::4]
+        count = len(firsts)
+        lefts = list(map(min, lows[:count], lows[count:]))
+        rights = list(map(max, highs[:count], highs[count:]))
+        runs_backwards = turns >= 2
+        if runs_backwards != self._is_right_to_left:
+            return [-right for right in rights], [-left for left in lefts]
+        return lefts, rights
+
+    def _is_bold(self, index: int) -> bool:
+        return bool(_BOLD_FONT.search(self._page.font_name(index)))
+
+
+def _split_at_gaps(words: list[str], lefts: list[float], rights: list[float], size: float) -> list[Span]:
+    widest_space = _CELL_GAP * size
+    starts = [0]
+    for index, gap in enumerate(map(sub, lefts[1:], rights), 1):
+        # Words in the other script's direction run backwards, so the gap may lie on either side.
+        if gap > widest_space or lefts[index - 1] - rights[index] > widest_space:
+            starts.append(index)
+    if starts == [0, 1] and _LIST_MARKER.fullmatch(tidy(words[0])):
+        starts.pop()
+
+    spans = []
+    for start, end in zip(starts, [*starts[1:], len(words)], strict=True):
+        text = tidy(_with_visible_hyphen(" ".join(words[start:end]))).strip()
+        if text:
+            own_lefts = lefts[start:end]
+            own_rights = rights[start:end]
+            spans.append(Span(text, min(own_lefts), max(own_rights), own_lefts, own_rights))
+    return spans
+
+
+def _with_visible_hyphen(text: str) -> str:
+    """A soft hyphen in the middle of a line was drawn, or it would not be in the file."""
+    return text.replace("\xad", "-")
+
+
+def _keep_spacing(line: Line, words: list[str], lefts: list[float], rights: list[float], pitch: float) -> None:
+    """Fill in `pitch` and `spaced_text`, if all the characters of a line stand on one grid."""
+    if not 0.45 * line.size < pitch < 0.65 * line.size:
+        return
+    # Slanted letters overhang their places, so the word that seems narrowest gives the true pitch.
+    pitch = min([(right - left) / max(len(word), 1) for word, left, right in zip(words, lefts, rights, strict=True)])
+    if pitch < 0.45 * line.size:
+        return
+    text = ""
+    for word, left, right in zip(words, lefts, rights, strict=True):
+        column = (left - lefts[0]) / pitch
+        is_on_grid = abs(column - round(column)) < 0.25 and (right - left) / pitch - len(word) < 0.3
+        if not is_on_grid or not len(text) <= round(column) < 500:
+            return
+        text = text.ljust(round(column)) + word
+    line.pitch = pitch
+    line.spaced_text = tidy(text)
+
+
+def _continues(line: Line, piece: Line) -> bool:
+    """PDFium breaks a line at most subscripts and superscripts."""
+    size = max(line.size, piece.size)
+    return abs(piece.y - line.y) < 0.6 * size and -size < piece.left - line.right < _CELL_GAP * size
+
+
+def _extend(line: Line, piece: Line) -> None:
+    last = line.spans[-1]
+    first = piece.spans[0]
+    if len(first.text) > len(last.text) and piece.size > line.size and len(line.spans) == 1:
+        line.y = piece.y
+        line.size = piece.size
+    if first.left - last.right > 0.15 * line.size:
+        last.text += " "
+    last.text += first.text
+    last.right = max(last.right, first.right)
+    line.spans += piece.spans[1:]
+    line.is_bold = line.is_bold and piece.is_bold
+    line.pitch = 0.0
+    line.spaced_text = ""
