@@ -54,7 +54,8 @@ class BaseClient:
         with import_lock:
             self._close_runtimes_of_past_tests()
             if key not in self._runtimes:
-                self._runtimes[key] = Runtime(self._settings, self._providers, Network.stand_in)
+                limits_problem = self._problem_with(("limits",))
+                self._runtimes[key] = Runtime(self._settings, self._providers, Network.stand_in, limits_problem)
             return self._runtimes[key]
 
     def _close_runtimes_of_past_tests(self) -> None:

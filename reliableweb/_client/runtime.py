@@ -17,21 +17,22 @@ from reliableweb._net.guard import Guard
 from reliableweb._net.network import Network
 from reliableweb._net.proxies import Proxies
 from reliableweb._net.transport import Transport
-from reliableweb._providers.base import Provider
-from reliableweb._providers.calls import Service, ServiceContext
+from reliableweb._providers.calls import ServiceContext
+from reliableweb._providers.enlisting import Enlister
 from reliableweb._providers.wire import Wire
 from reliableweb._search.searcher import Searcher
 from reliableweb._settings.settings import Settings
 from reliableweb._state.cache import Cache, V
-from reliableweb._state.health import Health, read_health
+from reliableweb._state.health import read_health
+from reliableweb._state.hosts import Hosts
+from reliableweb._state.leases import Leases
+from reliableweb._state.public_urls import PublicUrls
 from reliableweb._state.shared import SharedState
-from reliableweb._state.stores.memory import Lru
-from reliableweb._state.stores.opening import open_store
+from reliableweb._state.stores.opening import build_store
 from reliableweb._version import VERSION
 
 from .providers import Providers, how_to_add_key
 
-P = TypeVar("P", bound=Provider)
 T = TypeVar("T")
 log = logging.getLogger("reliableweb")
 
@@ -39,25 +40,36 @@ _STATUS_SECONDS = 4.0
 
 
 def browser_agent(settings: Settings) -> str:
-    contact = f"; +{settings.contact}" if settings.contact else ""
+    contact = ""
+    if settings.contact:
+        contact = f"; +{settings.contact}"
     return settings.user_agent or f"Mozilla/5.0 (compatible; reliableweb/{VERSION}{contact})"
 
 
 def _service_agent(settings: Settings) -> str:
-    contact = f" ({settings.contact})" if settings.contact else ""
+    contact = ""
+    if settings.contact:
+        contact = f" ({settings.contact})"
     return settings.user_agent or f"reliableweb/{VERSION}{contact} urllib3/{urllib3.__version__}"  # type: ignore[attr-defined]
 
 
 class Runtime:
     """With a stand-in for the network it uses no proxy and no shared store, so that tests touch nothing real."""
 
-    def __init__(self, settings: Settings, providers: Providers, stand_in: Network | None) -> None:
+    def __init__(
+        self, settings: Settings, providers: Providers, stand_in: Network | None, limits_problem: str | None
+    ) -> None:
         self.settings, self._providers = settings, providers
         self.pool = Pool("call")
-        self.proxies = Proxies(use_environment=False) if stand_in else Proxies(settings.proxy)
-        self._store = None if stand_in else open_store(settings.state, settings.cache_size)
-        self.state = SharedState(self._store)
-        self._entries = Lru(settings.cache_size)
+        if stand_in:
+            self.proxies = Proxies(use_environment=False)
+            self.state = SharedState(None)
+        else:
+            self.proxies = Proxies(settings.proxy)
+            self.state = _open_state(settings)
+        self.hosts = Hosts(self.state, str(self.proxies))
+        self.leases = Leases(self.state, self.pool)
+        self.public_urls = PublicUrls(self.state, _is_in_doubt)
         self.guard = Guard(
             settings.allow_private_network,
             settings.allow_networks,
@@ -71,9 +83,11 @@ class Runtime:
         )
         self._exempt = Transport(stand_in or Network(settings.ca_bundle), self.proxies, None, trust_proxy=True)
         wire = Wire(self._exempt, _service_agent(settings))
-        self._context = ServiceContext(wire, self.pool, providers.keys, threading.Event())
-        self._engines = [self._enlist(engine) for engine in providers.engines]
-        self.readers = [self._enlist(reader) for reader in providers.readers]
+        self._context = ServiceContext(wire, self.pool, providers.keys, threading.Event(), limits_problem)
+        caps = settings.limits or {}
+        enlister = Enlister(self.state, self._context, caps, str(self.proxies), is_real_network=not stand_in)
+        self._engines = [enlister.enlist(engine) for engine in providers.engines]
+        self.readers = [enlister.enlist(reader) for reader in providers.readers]
         self.report = _Reporter(settings)
         self.searcher = self._build_searcher()
         self._parts: dict[object, Any] = {}
@@ -93,12 +107,16 @@ class Runtime:
 
     def status(self) -> dict[str, ProviderStatus]:
         services = [*self._engines, *self.readers]
-        standings = read_health(self.state, [service.health for service in services], Deadline(_STATUS_SECONDS))
-        states: dict[str, ProviderStatus] = {}
-        for service, standing in zip(services, standings, strict=True):
-            name = service.provider.account if service.name in states else service.name
-            states.setdefault(name, standing.to_status())
-        return states | {name: ProviderStatus("no_key", how_to_add_key(name)) for name in self._providers.lacking_keys}
+        healths = read_health(self.state, [service.health for service in services], Deadline(_STATUS_SECONDS))
+        statuses: dict[str, ProviderStatus] = {}
+        for service, health in zip(services, healths, strict=True):
+            name = service.name
+            if name in statuses:  # a reader is listed beside its engine only if it has an account of its own
+                name = service.provider.account
+            statuses.setdefault(name, health.to_status())
+        for name in self._providers.lacking_keys:
+            statuses[name] = ProviderStatus("no_key", how_to_add_key(name))
+        return statuses
 
     def close(self) -> None:
         self._context.closed.set()
@@ -107,22 +125,33 @@ class Runtime:
         self.pool.shutdown()
         self.guarded.close()
         self._exempt.close()
-        self.state.close(also_store=self._store is not self.settings.state)
-
-    def _enlist(self, provider: P) -> Service[P]:
-        # Limits are counted by key or by address, and another proxy is another address.
-        health = Health(provider.name, (provider.identity, str(self.proxies)), self.state)
-        return Service(provider, health, self._context)
+        self.state.close(also_store=isinstance(self.settings.state, str))  # a store object is its owner's to close
 
     def new_cache(self, kind: type[V], ttl: float, scope: object) -> Cache[V]:
-        # With no room, each write to a shared store would evict the other clients' entries.
-        return Cache(self.state, self._entries, ttl if self.settings.cache_size else 0, scope, kind)
+        return Cache(self.state, self.settings.cache_size, ttl, scope, kind)
 
     def _build_searcher(self) -> Searcher:
         settings = self.settings
         scope = ("search", [engine.identity for engine in self._providers.engines], settings.search_fanout)
         cache = self.new_cache(SearchResults, settings.search_cache_ttl, scope)
-        return Searcher(settings, self._engines, self.state, cache, self.report)
+        return Searcher(
+            settings, self._engines, self.state, cache, self.leases, self.public_urls, self.pool, self.report
+        )
+
+
+def _open_state(settings: Settings) -> SharedState:
+    try:
+        return SharedState(build_store(settings.state, settings.cache_size))
+    except ValueError as error:
+        log.warning("%s", error)
+        return SharedState(None, is_missing=True)
+
+
+def _is_in_doubt(url: str) -> bool:
+    """Whether a fetch needs a reason to think the URL public before a reader may see it."""
+    with import_lock:
+        from reliableweb._fetch.credentials import looks_like_credential
+    return looks_like_credential(url)
 
 
 class _Reporter:

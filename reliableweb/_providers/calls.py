@@ -6,16 +6,21 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from reliableweb._core.dates import parse_date
 from reliableweb._core.deadline import Deadline
 from reliableweb._core.pool import Pool
 from reliableweb._core.redaction import safe_detail
-from reliableweb._errors import Aborted, FetchTimeout, InvalidArgument, WebError
+from reliableweb._errors import Aborted, FetchTimeout, InvalidArgument, ProviderError, WebError
 from reliableweb._models import Attempt, Outcome
-from reliableweb._state.health import Cooldown, Health
+from reliableweb._state.cooldowns import Cooldown
+from reliableweb._state.health import REFUSALS, Health
+from reliableweb._state.latency import UNTIMED_SECONDS
+from reliableweb._state.ledger import Refusal
+from reliableweb._state.rate_headers import read_wait, stated_wait
+from reliableweb._state.turn import Turn
 
 from .base import Failure, Provider, Reply, Request, Send
 from .wire import Wire
@@ -30,12 +35,13 @@ _BOOKKEEPING_SECONDS = 4.0
 
 @dataclass(frozen=True)
 class ServiceContext:
-    """What the services of one client have in common."""
+    """What the services of one client have in common. With a `limits_problem`, no reader may be called."""
 
     wire: Wire
     pool: Pool
     keys: tuple[str, ...]
     closed: threading.Event
+    limits_problem: str | None = None
 
     def __repr__(self) -> str:
         return "<ServiceContext>"
@@ -44,10 +50,11 @@ class ServiceContext:
 class Service(Generic[P]):
     """A provider, as one client knows it."""
 
-    def __init__(self, provider: P, health: Health, board: ServiceContext) -> None:
-        self.provider, self.health, self.board = provider, health, board
+    def __init__(self, provider: P, health: Health, context: ServiceContext) -> None:
+        self.provider, self.health, self.context = provider, health, context
         self.name = provider.name
         self.room_to_linger = threading.Semaphore(MAX_LINGERING)
+        self.shares_with_search = False  # true of a reader that spends the allowance of one of the client's engines
 
 
 @dataclass(frozen=True)
@@ -57,19 +64,24 @@ class Answer(Generic[T]):
 
 
 class Call(Generic[T]):
-    """One job for one service, started at once on the pool."""
+    """One job for one service. It runs on the pool as soon as the service has room, and then has `timeout` seconds."""
 
     def __init__(
         self, service: Service[Provider], job: Callable[[Send], T], deadline: Deadline, timeout: float
     ) -> None:
         self.service = service
+        self.future: Future[Answer[T]] = Future()
+        self.sent_at: float | None = None
+        self._job = job
+        self._timeout = timeout
         self._began = time.monotonic()
+        self._unwanted = threading.Event()
         self._stop = threading.Event()
         self._caller_deadline = deadline
-        self._deadline = deadline.within(timeout, self._stop).within(math.inf, service.board.closed)
-        self._is_wanted = True
+        self._deadline = deadline.within(math.inf, self._stop).within(math.inf, service.context.closed)
+        self._turn = Turn(service.health, self._deadline, timeout)
         self._last_reply: Reply | None = None
-        self.future = service.board.pool.submit(self._run, job)
+        service.health.queue.join(self._start, deadline)
 
     @property
     def seconds(self) -> float:
@@ -77,8 +89,11 @@ class Call(Generic[T]):
 
     def abandon(self) -> Attempt:
         """Stop waiting. That is no failure of the service."""
-        self._is_wanted = False
+        self._unwanted.set()
         room = self.service.room_to_linger
+        if self.service.health.queue.step_out(self._start):
+            self.future.set_result(Answer(self._missed_turn()))
+            return self._missed_turn()
         if room.acquire(blocking=False):
             self.future.add_done_callback(lambda _: room.release())
         else:
@@ -88,82 +103,110 @@ class Call(Generic[T]):
     def unanswered(self) -> Attempt:
         return self._attempt(Outcome.LATE, f"no answer after {self.seconds:.2f} s")
 
-    def _run(self, job: Callable[[Send], T]) -> Answer[T]:
-        health = self.service.health
+    def _start(self) -> None:
         try:
-            cooldown = self._wait_for_turn()
+            self.service.context.pool.submit(self._run_and_leave)
+        except ProviderError as error:  # no thread can be started
+            self.future.set_exception(error)
+            self.service.health.queue.leave(self._start)
+
+    def _run_and_leave(self) -> None:
+        try:
+            try:
+                answer = self._run()
+            finally:
+                self._turn.end(Deadline(_BOOKKEEPING_SECONDS))
+                self.service.health.queue.leave(self._start)
+        except BaseException as error:  # the caller raises it
+            self.future.set_exception(error)
+        else:
+            self.future.set_result(answer)
+
+    def _run(self) -> Answer[T]:
+        try:
+            self._deadline.check()
+            cooldown = self._turn.take(self._deadline.within(math.inf, self._unwanted))
         except (FetchTimeout, Aborted):
-            return Answer(self._attempt(Outcome.LATE, "its turn did not come in time"))
-        if cooldown and not cooldown.soft:
+            return Answer(self._missed_turn())
+        if cooldown:
             return Answer(cooling_attempt(self.service.name, cooldown))
-        start, tells_latency = health.latency.started(), True
+        self._deadline = self._deadline.within(self._timeout)
+        self.sent_at = time.monotonic()
+        self.service.health.queue.mark_sent(self._start)
+        return self._ask()
+
+    def _ask(self) -> Answer[T]:
+        health = self.service.health
+        start = health.latency.started()
+        tells_latency = False
         try:
-            value = job(self._send)
+            value = self._job(self._send)
+            tells_latency = True
         except (FetchTimeout, Aborted):
-            tells_latency = self.seconds > (health.latency.typical() or 1.0)  # it would have taken at least this long
-            if not (self._is_wanted and self._caller_deadline.left()) or self._deadline.cancelled():
+            # It would have taken at least this long.
+            tells_latency = time.monotonic() - start > (health.latency.typical() or UNTIMED_SECONDS)
+            if self._unwanted.is_set() or not self._caller_deadline.left() or self._deadline.cancelled():
                 return Answer(self.unanswered())
             return self._fail(Failure(Outcome.TRANSIENT, f"no answer within {self._deadline.seconds:.3g} s"))
         except InvalidArgument:
-            tells_latency = False
             raise
         except Exception as error:  # on a pool thread, where no signal of the caller's can arrive
-            tells_latency = False
-            return self._fail(self._as_failure(error))
+            return self._fail(_as_failure(error))
         finally:
             health.latency.ended(start, counts=tells_latency)
-        health.succeeded(cooldown, self._time_for_bookkeeping())
-        return Answer(self._attempt(Outcome.OK), value)
-
-    def _wait_for_turn(self) -> Cooldown | None:
-        """The cooldown that holds by then: another call may have met a limit since this one was planned."""
-        if interval := self.service.provider.interval:
-            self.service.health.take_turn(interval, self._deadline, lambda: self._is_wanted)
-        return self.service.health.cooldown(self._deadline)
+        return self._succeed(value)
 
     def _send(self, request: Request) -> Reply:
         self._last_reply = None
-        self._last_reply = self.service.board.wire.send(request, self._deadline, self._on_connect)
+        self._last_reply = self.service.context.wire.send(request, self._deadline, self._turn.count_from_now)
         return self._last_reply
 
-    def _on_connect(self) -> None:
-        # The service counts from the request, which a new connection has held back.
-        if interval := self.service.provider.interval:
-            self.service.health.renew_turn(interval, self._deadline)
-
-    def _as_failure(self, error: Exception) -> Failure:
-        if isinstance(error, Failure):
-            return error
-        if isinstance(error, WebError):
-            return Failure(Outcome.TRANSIENT, str(error))
-        # The message could quote the reply, and with it a secret.
-        return Failure(Outcome.TRANSIENT, f"the reply was not understood ({type(error).__name__})")
+    def _succeed(self, value: T) -> Answer[T]:
+        health, reply = self.service.health, self._last_reply
+        attempt = self._attempt(Outcome.OK, status=reply.status if reply else None)
+        deadline = self._time_for_bookkeeping()
+        health.succeeded(self._turn.was_cooling, deadline)
+        if reply and health.allowance:
+            health.allowance.answered(reply.headers, deadline)
+        return Answer(attempt, value)
 
     def _fail(self, failure: Failure) -> Answer[T]:
-        reply = self._last_reply
-        status = failure.status or (reply.status if reply and reply.status != 200 else None)
-        attempt = self._attempt(failure.outcome, ": ".join(str(part) for part in (status, failure.detail) if part))
-        waits = (_seconds(failure.retry_after), _seconds(reply and reply.headers.get("Retry-After")))
-        stated = next((wait for wait in waits if wait is not None), None)
-        self.service.health.failed(failure.outcome, attempt.detail, stated, self._time_for_bookkeeping())
+        health, reply = self.service.health, self._last_reply
+        status, wait = failure.status, read_wait(failure.retry_after)
+        if reply:
+            status = status or reply.status
+            if wait is None:
+                wait = stated_wait(reply.headers)
+        detail = failure.detail
+        if status not in (None, 200):
+            detail = f"{status}: {detail}".removesuffix(": ")
+        attempt = self._attempt(failure.outcome, detail, status)
+        if failure.outcome in REFUSALS:
+            refusal = Refusal(self._turn.taken_at, time.time(), wait, failure.outcome is Outcome.QUOTA)
+            health.refused(failure.outcome, attempt.detail, refusal, self._time_for_bookkeeping())
+        else:
+            health.failed(failure.outcome, attempt.detail, wait, self._time_for_bookkeeping())
         return Answer(attempt)
 
-    def _attempt(self, outcome: Outcome, detail: str = "") -> Attempt:
-        detail = detail and safe_detail(detail, self.service.board.keys)
-        return Attempt(self.service.name, outcome, self.seconds, detail)
+    def _missed_turn(self) -> Attempt:
+        return Attempt(self.service.name, Outcome.LATE, self.seconds, "its turn did not come in time")
+
+    def _attempt(self, outcome: Outcome, detail: str = "", status: int | None = None) -> Attempt:
+        if detail:
+            detail = safe_detail(detail, self.service.context.keys)
+        return Attempt(self.service.name, outcome, self.seconds, detail, status, bool(self.service.provider.key))
 
     def _time_for_bookkeeping(self) -> Deadline:
         return Deadline(min(_BOOKKEEPING_SECONDS, self._caller_deadline.left()))
 
 
-def _seconds(stated: object) -> float | None:
-    """A wait given in seconds or as an HTTP date."""
-    try:
-        seconds = float(str(stated))
-    except ValueError:
-        moment = parse_date(stated) if isinstance(stated, str) else None
-        return max(0.0, moment.timestamp() - time.time()) if moment else None
-    return seconds if 0 <= seconds < math.inf else None
+def _as_failure(error: Exception) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, WebError):
+        return Failure(Outcome.TRANSIENT, str(error))
+    # The message could quote the reply, and with it a secret.
+    return Failure(Outcome.TRANSIENT, f"the reply was not understood ({type(error).__name__})")
 
 
 def cooling_attempt(name: str, cooldown: Cooldown) -> Attempt:
@@ -173,9 +216,15 @@ def cooling_attempt(name: str, cooldown: Cooldown) -> Attempt:
 
 def explain(attempts: Iterable[Attempt]) -> str:
     """Why each attempt ended, as in `tavily 401: Key not accepted; exa late: no answer after 2 s`."""
-    parts = []
-    for attempt in attempts:
-        has_status = attempt.detail[:3].isdecimal() and attempt.detail[3:4] in (":", " ", "")
-        words = attempt.detail if has_status else ": ".join(filter(None, (attempt.outcome.value, attempt.detail)))
-        parts.append(f"{attempt.provider} {words}")
-    return "; ".join(parts)
+    return "; ".join(f"{attempt.provider} {_ending(attempt)}" for attempt in attempts)
+
+
+def _ending(attempt: Attempt) -> str:
+    if not attempt.detail:
+        return attempt.outcome.value
+    if attempt.status not in (None, 200) or attempt.outcome is Outcome.COOLING:
+        return attempt.detail  # which names the status, or the cause of the rest
+    return f"{attempt.outcome.value}: {attempt.detail}"
+
+
+_seconds = read_wait  # until _fetch imports the new name

@@ -4,66 +4,117 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from reliableweb._models import Attempt
 from reliableweb._providers.base import Engine, Query
-from reliableweb._providers.calls import Service, cooling_attempt
-from reliableweb._state.health import ProviderHealth
+from reliableweb._providers.calls import Service
+from reliableweb._state.cooldowns import Cooldown
+from reliableweb._state.health import REFUSALS, ProviderHealth
+from reliableweb._state.latency import UNTIMED_SECONDS
+from reliableweb._state.limits import Supply
 
-# Below this, speed is no reason to pass over authority. An engine not yet timed is assumed to be this fast.
+# Below this, speed is no reason to pass over authority.
 FAST_SECONDS = 1.0
 # While its first calls are out, an engine is assumed to be slower: a busy server should not bet many searches on it.
 ON_TRIAL_SECONDS = 1.5
-# One place in the order of authority is worth this much waiting.
-PLACE_SECONDS = 0.05
 # The most authoritative engine is asked whatever the others' speed, unless it is slower than this.
 HOPELESS_SECONDS = 4.0
+# The order goes by seconds of waiting. So many seconds are worth one place in the order of authority,
+PLACE_SECONDS = 0.05
+# so many are worth sparing a scarce allowance when allowances are running out,
+SAVING_SECONDS = 3.0
+# and so many are worth not calling an engine whose allowance we believe to be spent.
+SPENT_SECONDS = 12.0
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A reserve is asked only when the others cannot give enough answers."""
+    """An engine that may be asked. It should answer `latency` seconds after a `wait` for its turn."""
 
     service: Service[Engine]
     authority: int
-    expected_seconds: float
-    is_reserve: bool
-    standing: ProviderHealth
+    latency: float
+    wait: float = 0.0
+    supply: Supply = Supply.PLENTIFUL
+    soft_cooldown: Cooldown | None = None
+    is_last_resort: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.service.name
+
+    @property
+    def is_reserve(self) -> bool:
+        """A reserve is asked only when the others cannot give enough answers."""
+        return self.is_last_resort or self.soft_cooldown is not None or self.supply is Supply.EXHAUSTED
 
 
-def line_up(
-    services: Sequence[Service[Engine]], standings: Sequence[ProviderHealth], query: Query
-) -> tuple[list[Candidate], list[Attempt]]:
-    """The engines that may be asked, first choice first, and an attempt for each that must rest."""
-    seats, resting = [], []
-    for authority, (service, standing) in enumerate(zip(services, standings, strict=True)):
+class Resting(NamedTuple):
+    name: str
+    cooldown: Cooldown
+    is_last_resort: bool = False
+
+
+class EngineOrder(NamedTuple):
+    """The candidates, first choice first, and the engines that must rest."""
+
+    candidates: list[Candidate]
+    resting: list[Resting]
+
+    @property
+    def is_short_of_allowance(self) -> bool:
+        is_refused = any(engine.cooldown.outcome in REFUSALS for engine in self.resting if not engine.is_last_resort)
+        is_spent = any(engine.supply >= Supply.SPENT for engine in self.candidates if not engine.is_last_resort)
+        return is_refused or is_spent
+
+
+def order_engines(services: Sequence[Service[Engine]], healths: Sequence[ProviderHealth], query: Query) -> EngineOrder:
+    """`services` are in the order of authority."""
+    candidates, resting = [], []
+    penalties, floors = {}, {}
+    is_saving = False
+    for authority, (service, health) in enumerate(zip(services, healths, strict=True)):
         if not service.provider.can_serve(query):
             continue
-        if standing.cooldown and not standing.cooldown.soft:
-            resting.append(cooling_attempt(service.name, standing.cooldown))
-        else:
-            expected = standing.latency or max(FAST_SECONDS, service.health.latency.longest_open())
-            is_reserve = service.provider.last_resort or standing.cooldown is not None
-            seats.append(Candidate(service, authority, expected, is_reserve, standing))
-    leader = min(seats, key=lambda seat: _drawbacks(seat, query), default=None)
+        supply, is_last_resort = health.balance.supply, service.provider.last_resort
+        # The searches that a better engine cannot take will fall on the next scarce ones, so they are spared too.
+        is_saving = is_saving or supply >= Supply.RUNNING_OUT
+        if health.cooldown and not health.cooldown.soft:
+            resting.append(Resting(service.name, health.cooldown, is_last_resort))
+            is_saving = is_saving or health.cooldown.outcome in REFUSALS
+            continue
+        first_call_age = 0.0 if health.latency else service.health.latency.longest_open()
+        latency = health.latency or max(UNTIMED_SECONDS, first_call_age)
+        candidates.append(Candidate(service, authority, latency, health.wait, supply, health.cooldown, is_last_resort))
+        penalties[authority] = _penalty(supply, is_saving)
+        floors[authority] = ON_TRIAL_SECONDS if first_call_age else FAST_SECONDS
+    with_allowance = [candidate for candidate in candidates if candidate.supply < Supply.SPENT]
+    leader = min(with_allowance, key=lambda candidate: _drawbacks(candidate, query), default=None)
 
-    def cost(seat: Candidate) -> float:
-        if seat is leader and seat.expected_seconds < HOPELESS_SECONDS:
-            return 0.0
-        is_on_trial = seat.standing.latency is None and seat.service.health.latency.longest_open()
-        floor = ON_TRIAL_SECONDS if is_on_trial else FAST_SECONDS
-        return max(seat.expected_seconds, floor) + PLACE_SECONDS * seat.authority
+    def cost(candidate: Candidate) -> float:
+        penalty = penalties[candidate.authority]
+        if candidate is leader and candidate.wait + candidate.latency < HOPELESS_SECONDS:
+            return penalty
+        seconds = candidate.wait + max(candidate.latency, floors[candidate.authority])
+        return penalty + seconds + PLACE_SECONDS * candidate.authority
 
-    return sorted(seats, key=lambda seat: (_drawbacks(seat, query), cost(seat))), resting
+    candidates.sort(key=lambda candidate: (_drawbacks(candidate, query), cost(candidate)))
+    return EngineOrder(candidates, resting)
 
 
-def _drawbacks(seat: Candidate, query: Query) -> tuple[bool, ...]:
-    """The gravest first."""
-    engine = seat.service.provider
+def _penalty(supply: Supply, is_saving: bool) -> float:
+    if supply >= Supply.SPENT:
+        return SPENT_SECONDS
+    if is_saving and supply > Supply.PLENTIFUL:
+        return SAVING_SECONDS
+    return 0.0
+
+
+def _drawbacks(candidate: Candidate, query: Query) -> tuple[int, ...]:
+    """What no speed makes up for, the gravest first."""
     return (
-        engine.last_resort,
-        seat.standing.cooldown is not None,
-        bool(query.time_range) and not engine.filters_time,
-        bool(query.include_domains) and not engine.filters_domains,
-        seat.standing.is_paced,
+        candidate.is_last_resort,
+        candidate.supply is Supply.EXHAUSTED,
+        candidate.soft_cooldown is not None,
+        len(candidate.service.provider.missing_filters(query)),
     )

@@ -3,139 +3,187 @@
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from reliableweb._core.deadline import Deadline
-from reliableweb._models import Attempt, Outcome
-from reliableweb._providers.base import Query, Send
-from reliableweb._providers.calls import Call, cooling_attempt
+from reliableweb._models import Outcome
+from reliableweb._providers.calls import cooling_attempt
+from reliableweb._state.cooldowns import Cooldown
+from reliableweb._state.limits import Supply
 
-from .engine_order import FAST_SECONDS, HOPELESS_SECONDS, Candidate
-from .fusion import Ranking, screen
-from .options import SearchOptions
+from .engine_order import Candidate, EngineOrder
+from .events import Answered, Clock, EngineCall, Event, Skipped, Started, Unanswered
+from .timing import EMPTY_PATIENCE_FACTOR, Timing
 
-# An engine is late at this multiple of its usual time, but never sooner than the floor.
-LATE_FACTOR = 1.4
-MIN_LATE_SECONDS = 0.5
-# One answer short, a search settles at this multiple of the time in which it expected them all.
-PATIENCE_FACTOR = 1.8
-MIN_PATIENCE_SECONDS = FAST_SECONDS
-# But an engine known to be slow is not waited for past this, or past twice the time that the others took.
-STRAGGLER_SECONDS = 2.5
-# Each further missing answer is worth this share of that patience again.
-PATIENCE_PER_MISSING = 0.5
-# When everything is slow, answers come close together: after one, wait this share longer for the next.
-GRACE_SHARE = 0.05
-_HEARTBEAT_SECONDS = 0.4
+# A search would rather wait this long for a main engine's rest to end than turn to the last resorts.
+BRIEF_REST_SECONDS = 2.0
+# A batch would soon be blocked by the last resorts, so it gives the main engines this share of its budget.
+BATCH_SHARE = 0.75
+MAX_CALLS_TO_ONE_ENGINE = 3
+_AFTER_REST_SECONDS = 0.01
+
+
+class _Running(NamedTuple):
+    candidate: Candidate
+    late_at: float
 
 
 class FanOut:
-    """Other threads may read `rankings` and `attempts` while it runs."""
+    def __init__(
+        self,
+        read_order: Callable[[], EngineOrder],
+        start: Callable[[Candidate], EngineCall],
+        clock: Clock,
+        fanout: int,
+        *,
+        in_batch: bool = False,
+    ) -> None:
+        """`read_order` is asked again when calls fail or lag, because other searches spend the same allowances."""
+        self._read_order, self._start_call, self._clock, self._in_batch = read_order, start, clock, in_batch
+        self._running: dict[EngineCall, _Running] = {}
+        self._calls: Counter[str] = Counter()
+        self._rest_ends: dict[str, float] = {}  # of main engines, which may be asked again afterwards
+        self._answers = self._rankings = 0
+        self._last_answer_at = 0.0
+        self._has_main_ranking = self._has_new_gap = False
+        self._refresh_order()
+        self._timing = Timing.plan(self._order.candidates, fanout, clock.budget)
+        # Last resorts have small allowances themselves. They cannot make up for the others' all day.
+        self._spares_last_resorts = in_batch or self._timing.is_crowded or self._order.is_short_of_allowance
 
-    def __init__(self, options: SearchOptions, query: Query, fanout: int, timeout: float) -> None:
-        self.rankings: list[Ranking] = []
-        self.attempts: list[Attempt] = []
-        self.found_nothing: list[Candidate] = []
-        self.found_something: list[Candidate] = []
-        self.cut_short = False
-        self._options, self._query, self._fanout, self._timeout = options, query, fanout, timeout
-        self._running: dict[Call[tuple[Ranking, int]], Candidate] = {}
-
-    @property
-    def answers(self) -> int:
-        return sum(bool(ranking.entries) for ranking in self.rankings)
-
-    def attempts_so_far(self) -> list[Attempt]:
-        return [*self.attempts, *(call.unanswered() for call in list(self._running))]
-
-    def run(self, seats: Sequence[Candidate], deadline: Deadline, heartbeat: Callable[[], None]) -> None:
-        """Ask some of the seats. May be run again with others; the answers add up."""
-        if not seats:
-            return
-        self._waiting, self._deadline = list(seats), deadline
-        self._wanted = min(self._fanout, len(seats))
-        self._began, self._last_answer = time.monotonic(), 0.0
-        times = sorted(seat.expected_seconds for seat in seats[: self._wanted + 1])[: self._wanted]
-        expected = max((seconds for seconds in times if seconds < HOPELESS_SECONDS), default=FAST_SECONDS)
-        self._patience = max(MIN_PATIENCE_SECONDS, PATIENCE_FACTOR * expected)
-        self.cut_short = False
+    def run(self) -> Generator[Event, None, None]:
+        """Closing the generator, or an exception in it, abandons the calls that are out."""
         try:
-            while self._step():
-                heartbeat()
+            yield from self._start_needed()
+            while self._running or self._next_rest_end() < self._clock.budget:
+                self._clock.wait([call.future for call in self._running], self._next_moment() - self._clock.elapsed())
+                yield from self._collect()
+                if self._is_over():
+                    break
+                if self._has_new_gap or self._likely_answers() < self._timing.wanted:
+                    self._refresh_order()
+                yield from self._start_needed()
         finally:
-            self.attempts += [call.abandon() for call in self._running]
-            self._running = {}
-        for seat in self._waiting:
-            if seat.standing.cooldown:
-                self.attempts.append(cooling_attempt(seat.service.name, seat.standing.cooldown))
+            abandoned = [Unanswered(call, call.abandon()) for call in self._running]
+        yield from abandoned
+        for name, cooldown in self._cooldowns().items():
+            if not self._calls[name]:
+                yield Skipped(cooling_attempt(name, cooldown))
 
-    def _step(self) -> bool:
-        """Take what has come, start what is needed, and wait for the next event. False when the search is over."""
-        self._deadline.check_cancel()
-        self._collect()
-        if self.answers >= self._wanted or self._elapsed() >= self._settles_at():
-            return False
-        if not self._deadline.left():
-            self.cut_short = True
-            return False
-        while self._waiting and self._needs(self._waiting[0]):
-            self._start(self._waiting.pop(0))
-        if not self._running:
-            return False
-        moments = [self._late_after(seat) - call.seconds for call, seat in self._running.items()]
-        moments += [self._reserves_at() - self._elapsed(), _HEARTBEAT_SECONDS]
-        pause = min(self._settles_at() - self._elapsed(), *(moment for moment in moments if moment > 0))
-        self._deadline.wait([call.future for call in self._running], pause)
-        return True
+    def _refresh_order(self) -> None:
+        self._order = self._read_order()
+        self._has_new_gap = False
+        rests = [(engine.name, engine.cooldown) for engine in self._order.resting if not engine.is_last_resort]
+        if self._in_batch:  # which has the time to wait out a fault too
+            main = [candidate for candidate in self._order.candidates if not candidate.is_last_resort]
+            rests += [(candidate.name, candidate.soft_cooldown) for candidate in main if candidate.soft_cooldown]
+        for name, cooldown in rests:
+            self._rest_ends[name] = self._clock.elapsed() + cooldown.seconds_left + _AFTER_REST_SECONDS
 
-    def _needs(self, seat: Candidate) -> bool:
-        possible = self.answers + len(self._running)
-        likely = self.answers + sum(call.seconds < self._late_after(asked) for call, asked in self._running.items())
-        if seat.is_reserve:
-            return possible < self._wanted or (likely < self._wanted and self._elapsed() >= self._reserves_at())
-        return possible <= self._wanted or likely < self._wanted  # the first keeps one spare
+    def _cooldowns(self) -> dict[str, Cooldown]:
+        soft = {engine.name: engine.soft_cooldown for engine in self._order.candidates if engine.soft_cooldown}
+        return soft | {engine.name: engine.cooldown for engine in self._order.resting}
 
-    def _late_after(self, seat: Candidate) -> float:
-        usual = max(MIN_LATE_SECONDS, LATE_FACTOR * seat.expected_seconds)
-        return min(usual, self._patience, 0.4 * self._deadline.seconds)
+    def _collect(self) -> Iterator[Event]:
+        for call in [call for call in self._running if call.future.done()]:
+            candidate = self._running.pop(call).candidate
+            answer = call.future.result()
+            attempt, findings = answer.attempt, answer.value
+            if not findings:
+                self._has_new_gap = True
+                yield Unanswered(call, attempt)
+                continue
+            self._rankings += 1
+            self._has_main_ranking |= not candidate.is_last_resort
+            if findings.ranking.entries:
+                self._answers += 1
+                self._last_answer_at = self._clock.elapsed()
+            else:
+                self._has_new_gap = True
+                attempt = replace(attempt, outcome=Outcome.EMPTY, detail=_why_empty(findings.offered))
+            yield Answered(call, attempt, candidate, findings, is_last=self._answers >= self._timing.wanted)
 
-    def _reserves_at(self) -> float:
-        return min((1 + PATIENCE_PER_MISSING) * self._patience, 0.6 * self._deadline.seconds)
+    def _is_over(self) -> bool:
+        has_enough = self._answers >= self._timing.wanted
+        return has_enough or self._clock.elapsed() >= min(self._settles_at(), self._clock.budget)
 
     def _settles_at(self) -> float:
-        if self.answers:
-            patience = min(self._patience, max(STRAGGLER_SECONDS, 2 * self._last_answer))
-            patience *= 1 + PATIENCE_PER_MISSING * (self._wanted - self.answers - 1)
-            return max(patience, self._last_answer * (1 + GRACE_SHARE))
-        is_surely_empty = len(self.rankings) >= self._wanted and not self._waiting
-        return 3 * self._patience if is_surely_empty else math.inf
+        is_surely_empty = self._rankings >= self._timing.wanted and not any(map(self._may_ask, self._order.candidates))
+        if is_surely_empty and not self._answers:
+            return EMPTY_PATIENCE_FACTOR * self._timing.patience
+        return self._timing.settles_at(self._answers, self._last_answer_at)
 
-    def _elapsed(self) -> float:
-        return time.monotonic() - self._began
+    def _start_needed(self) -> Iterator[Event]:
+        for candidate in self._order.candidates:
+            if self._may_ask(candidate) and self._needs(candidate):
+                self._calls[candidate.name] += 1
+                self._rest_ends.pop(candidate.name, None)
+                late_at = self._clock.elapsed() + self._timing.late_after(candidate)
+                call = self._start_call(candidate)
+                self._running[call] = _Running(candidate, late_at)
+                yield Started(call)
 
-    def _start(self, seat: Candidate) -> None:
-        engine = seat.service.provider
+    def _may_ask(self, candidate: Candidate) -> bool:
+        """An engine is asked again only if it failed, and has rested since."""
+        calls = self._calls[candidate.name]
+        if not calls:
+            return True
+        has_rested = candidate.name in self._rest_ends and not candidate.soft_cooldown
+        is_out = any(running.candidate.name == candidate.name for running in self._running.values())
+        return has_rested and not is_out and calls < MAX_CALLS_TO_ONE_ENGINE and not self._has_main_ranking
 
-        def job(send: Send) -> tuple[Ranking, int]:
-            hits = list(engine.search(self._query, send))
-            kept = screen(hits, self._options, self._query.since, filtered_by_time=engine.filters_time)
-            return Ranking(engine.name, seat.authority, *kept), len(hits)
+    def _needs(self, candidate: Candidate) -> bool:
+        wanted = self._timing.wanted
+        possible = self._answers + len(self._running)
+        likely = self._likely_answers()
+        if not candidate.is_reserve:
+            is_cheap = candidate.supply is Supply.PLENTIFUL and not candidate.wait and not self._timing.is_crowded
+            return likely < wanted or (possible == wanted and is_cheap)  # the latter as a spare
+        if candidate.is_last_resort and self._next_rest_end() <= self._main_engines_until():
+            return False
+        if candidate.supply is Supply.EXHAUSTED or (candidate.is_last_resort and self._spares_last_resorts):
+            wanted = 1
+        return possible < wanted or (likely < wanted and self._clock.elapsed() >= self._reserves_at(candidate))
 
-        self._running[Call(seat.service, job, self._deadline, self._timeout)] = seat
+    def _likely_answers(self) -> int:
+        now = self._clock.elapsed()
+        return self._answers + sum(now < running.late_at for running in self._running.values())
 
-    def _collect(self) -> None:
-        for call in [call for call in self._running if call.future.done()]:
-            seat, answer = self._running.pop(call), call.future.result()
-            attempt = answer.attempt
-            if answer.value:
-                ranking, offered = answer.value
-                self.rankings.append(ranking)
-                (self.found_something if offered else self.found_nothing).append(seat)
-                if ranking.entries:
-                    self._last_answer = self._elapsed()
-                else:
-                    detail = f"none of its {offered} results passed the filters" if offered else ""
-                    attempt = replace(attempt, outcome=Outcome.EMPTY, detail=detail)
-            self.attempts.append(attempt)
+    def _reserves_at(self, candidate: Candidate) -> float:
+        if self._in_batch and candidate.is_last_resort:
+            return self._main_engines_until()
+        return self._timing.reserves_at
+
+    def _main_engines_until(self) -> float:
+        """A rest that ends by then is waited out before the last resorts are asked."""
+        if self._in_batch:
+            return BATCH_SHARE * self._clock.budget
+        return min(BRIEF_REST_SECONDS, self._clock.budget / 2)
+
+    def _next_rest_end(self) -> float:
+        """When a resting main engine can next be asked, if the search has nothing better to hope for."""
+        if self._answers or self._has_main_ranking:
+            return math.inf
+        resting = self._cooldowns()
+        ends = [
+            end
+            for name, end in self._rest_ends.items()
+            if name in resting and self._calls[name] < MAX_CALLS_TO_ONE_ENGINE
+        ]
+        return min(ends, default=math.inf)
+
+    def _next_moment(self) -> float:
+        """When there is next something to decide, unless a call ends sooner."""
+        now = self._clock.elapsed()
+        moments = [running.late_at for running in self._running.values()]
+        moments += [self._timing.reserves_at, self._main_engines_until()]
+        still_to_come = [moment for moment in moments if moment > now]
+        return max(now, min(self._settles_at(), self._next_rest_end(), self._clock.budget, *still_to_come))
+
+
+def _why_empty(offered: int) -> str:
+    if offered:
+        return f"none of its {offered} results passed the filters"
+    return ""

@@ -2,140 +2,208 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from queue import SimpleQueue
 
 from reliableweb._core.deadline import Deadline
+from reliableweb._core.pool import Pool
 from reliableweb._errors import Aborted, ProviderError
 from reliableweb._models import Attempt, Outcome, SearchResults
-from reliableweb._providers.base import Engine, Query
-from reliableweb._providers.calls import Service, explain
+from reliableweb._providers.base import Engine, Query, Send
+from reliableweb._providers.calls import Call, Service, explain
 from reliableweb._settings.settings import Settings
 from reliableweb._state.cache import Cache
-from reliableweb._state.health import Cooldown, read_health
+from reliableweb._state.health import ProviderHealth, read_health
+from reliableweb._state.leases import Leases
+from reliableweb._state.public_urls import PublicUrls
 from reliableweb._state.shared import SharedState
+from reliableweb._state.single_flight import SingleFlight
 
-from .engine_order import Candidate, line_up
+from .engine_order import Candidate, EngineOrder, order_engines
+from .events import Findings, RealClock
 from .fanout import FanOut
-from .fusion import Ranking, fuse
+from .fusion import fuse, rank
 from .options import SearchOptions
-from .single_flight import Flights, Lease
-
-# The share of its budget that a batch search gives to the main engines, waiting included.
-_BATCH_SHARE = 0.75
+from .progress import Listener, Progress, Snapshot
 
 
+@dataclass(frozen=True)
+class _Search:
+    options: SearchOptions
+    query: Query
+    deadline: Deadline
+    in_batch: bool
+    progress: Progress = field(default_factory=Progress)
+
+
+@dataclass(frozen=True)
 class Searcher:
-    def __init__(
-        self,
-        settings: Settings,
-        engines: Sequence[Service[Engine]],
-        state: SharedState,
-        cache: Cache[SearchResults],
-        report: Callable[[Sequence[Attempt]], None],
-    ) -> None:
-        self._settings, self._engines, self._state, self._cache, self._report = settings, engines, state, cache, report
-        self._flights = Flights()
+    settings: Settings
+    engines: Sequence[Service[Engine]]
+    state: SharedState
+    cache: Cache[SearchResults]
+    leases: Leases
+    public_urls: PublicUrls
+    pool: Pool
+    report: Callable[[Sequence[Attempt]], None]
+    _flights: SingleFlight[SearchResults] = field(default_factory=SingleFlight)
 
     def search(self, options: SearchOptions, deadline: Deadline, *, in_batch: bool = False) -> SearchResults:
-        if (results := self._cache.recall(options)) is not None:
-            return results
-        query = options.to_query()
-        fan = FanOut(options, query, self._settings.search_fanout, self._settings.search_timeout)
+        cached = self.cache.recall(options)
+        if cached is not None:
+            return cached
+        return self._lead_or_follow(_Search(options, options.to_query(), deadline, in_batch))
+
+    def stream(self, options: SearchOptions, deadline: Deadline) -> Generator[SearchResults, None, None]:
+        """The results after each answer, and last what `search` returns. Closing the generator cancels the search.
+
+        The search runs on another thread, so that a slow consumer holds up neither it nor those who follow it.
+        """
+        cached = self.cache.recall(options)
+        if cached is not None:
+            yield cached
+            return
+        left_early = threading.Event()
+        search = _Search(options, options.to_query(), deadline.within(math.inf, left_early), in_batch=False)
+        updates: SimpleQueue[Snapshot | None] = SimpleQueue()
+        outcome = self.pool.submit(self._lead_or_follow, search, updates.put)
+        try:
+            outcome.add_done_callback(lambda _: updates.put(None))
+            for snapshot in iter(updates.get, None):
+                deadline.check_cancel()
+                yield self._fuse(options, snapshot)
+        finally:
+            if not outcome.done():
+                left_early.set()
+        yield outcome.result()
+
+    def _lead_or_follow(self, search: _Search, listener: Listener | None = None) -> SearchResults:
+        def listen_to(progress: Progress) -> None:
+            if listener:
+                progress.listen(listener)
+
+        listen_to(search.progress)
         return self._flights.share(
-            (options, in_batch),
-            fan,
-            deadline,
-            lambda: self._lead(options, query, fan, deadline, in_batch),
-            lambda leader: self._conclude(options, query, leader, deadline),
+            (search.options, search.in_batch),
+            search.deadline,
+            partial(self._lead, search),
+            progress=search.progress,
+            on_follow=listen_to,
+            salvage=lambda progress: self._conclude(search, progress.snapshot()),
         )
 
-    def _lead(
-        self, options: SearchOptions, query: Query, fan: FanOut, deadline: Deadline, in_batch: bool
-    ) -> SearchResults:
-        lease = Lease(self._state, self._cache.key_in_store("lease", options), deadline)
+    def _lead(self, search: _Search) -> SearchResults:
+        options, deadline = search.options, search.deadline
+        cached = self.cache.recall(options)  # the last leader may have finished since we looked
+        if cached is not None:
+            return cached
         try:
-            results = self._cache.recall(options)  # the last leader may have finished since we looked
-            if results is None and self._cache.is_shared:
-                results = lease.take_or_wait(lambda: self._cache.load(options, deadline))
-            if results is not None:
-                return results
-            (self._ask_patiently if in_batch else self._ask)(query, fan, deadline, lease.renew)
-            self._compare(query, fan, deadline)
-            results = self._conclude(options, query, fan, deadline)
-            is_certain = len(results) > 0 or all(attempt.outcome is Outcome.EMPTY for attempt in fan.attempts)
-            if is_certain and not fan.cut_short:
-                self._cache.save(options, results, deadline)
+            if not self.cache.is_shared:
+                return self._ask_engines(search)
+            results = self.leases.run_once(
+                self.cache.key_in_store("lease", options),
+                deadline,
+                work=partial(self._ask_engines, search),
+                stored=partial(self.cache.load, options, deadline),
+            )
+            self.public_urls.remember(result.url for result in results)
             return results
         except Aborted as error:
-            error.attempts = tuple(fan.attempts)
+            error.attempts = search.progress.snapshot().attempts
             raise
         finally:
-            lease.release()
-            self._report(fan.attempts)
+            self.report(search.progress.snapshot().attempts)
 
-    def _line_up(self, query: Query, deadline: Deadline) -> tuple[list[Candidate], list[Attempt]]:
-        standings = read_health(self._state, [service.health for service in self._engines], deadline)
-        return line_up(self._engines, standings, query)
+    def _ask_engines(self, search: _Search) -> SearchResults:
+        fan_out = FanOut(
+            partial(self._order_engines, search),
+            partial(self._start_call, search),
+            RealClock(search.deadline),
+            self.settings.search_fanout,
+            in_batch=search.in_batch,
+        )
+        with closing(fan_out.run()) as events:
+            for event in events:
+                search.progress.record(event)
+        was_cut_short = not search.deadline.left()
+        snapshot = search.progress.snapshot()
+        _compare_engines(search, snapshot)
+        results = self._conclude(search, snapshot)
+        self.public_urls.publish((result.url for result in results), search.deadline)
+        is_certain = len(results) > 0 or all(attempt.outcome is Outcome.EMPTY for attempt in snapshot.attempts)
+        if is_certain and not was_cut_short:
+            self.cache.save(search.options, results, search.deadline)
+        return results
 
-    def _ask(self, query: Query, fan: FanOut, deadline: Deadline, heartbeat: Callable[[], None]) -> None:
-        seats, resting = self._line_up(query, deadline)
-        try:
-            fan.run(seats, deadline, heartbeat)
-        finally:
-            fan.attempts += resting
+    def _read_health(self, search: _Search) -> list[ProviderHealth]:
+        return read_health(self.state, [service.health for service in self.engines], search.deadline)
 
-    def _ask_patiently(self, query: Query, fan: FanOut, deadline: Deadline, heartbeat: Callable[[], None]) -> None:
-        """Wait out the main engines' short cooldowns: a batch would soon be blocked by the last resorts."""
-        main = [service for service in self._engines if not service.provider.last_resort]
-        seats, resting = self._line_up(query, deadline)
-        last_resorts = [seat for seat in seats if seat.service not in main]
-        patience = deadline.within(deadline.left() * _BATCH_SHARE) if last_resorts else deadline
-        fan.run([seat for seat in seats if seat.service in main], patience, heartbeat)
-        while not fan.rankings:
-            waits = {service: rest.seconds_left for service, rest in self._cooldowns(main, query, deadline) if rest}
-            if not waits or min(waits.values()) >= patience.left():
-                break
-            patience.sleep(min(waits.values()) + 0.01)
-            seats, resting = self._line_up(query, deadline)
-            fan.run([seat for seat in seats if seat.service in waits and not seat.is_reserve], patience, heartbeat)
-        if not fan.answers:
-            fan.run(last_resorts, deadline, heartbeat)
-        asked = {attempt.provider for attempt in fan.attempts}
-        fan.attempts += [attempt for attempt in resting if attempt.provider not in asked]
+    def _order_engines(self, search: _Search) -> EngineOrder:
+        search.deadline.check_cancel()
+        return order_engines(self.engines, self._read_health(search), search.query)
 
-    def _cooldowns(
-        self, services: Sequence[Service[Engine]], query: Query, deadline: Deadline
-    ) -> list[tuple[Service[Engine], Cooldown | None]]:
-        able = [service for service in services if service.provider.can_serve(query)]
-        standings = read_health(self._state, [service.health for service in able], deadline)
-        return [(service, standing.cooldown) for service, standing in zip(able, standings, strict=True)]
+    def _start_call(self, search: _Search, candidate: Candidate) -> Call[Findings]:
+        engine = candidate.service.provider
 
-    def _compare(self, query: Query, fan: FanOut, deadline: Deadline) -> None:
-        # Engines differ too much in how they filter for an empty answer to a filtered query to count.
-        if fan.answers and not (query.time_range or query.include_domains):
-            for seat in (*fan.found_something, *fan.found_nothing):
-                seat.service.health.compared(was_empty=seat in fan.found_nothing, deadline=deadline)
+        def job(send: Send) -> Findings:
+            hits = list(engine.search(search.query, send))
+            return Findings(rank(engine, candidate.authority, hits, search.options, search.query), len(hits))
 
-    def _is_outage(self, rankings: Sequence[Ranking]) -> bool:
-        """That Wikipedia has nothing says nothing of what the failed engines would have found on the whole web."""
-        engines = [service.provider for service in self._engines]
-        blind = {engine.name for engine in engines if engine.last_resort and not engine.filters_domains}
-        says_nothing = all(ranking.engine in blind and not ranking.entries for ranking in rankings)
-        return says_nothing and len(blind) < len(engines)
+        return Call(candidate.service, job, search.deadline, self.settings.search_timeout)
 
-    def _conclude(self, options: SearchOptions, query: Query, fan: FanOut, deadline: Deadline) -> SearchResults:
-        rankings, attempts = list(fan.rankings), tuple(fan.attempts_so_far())
-        if rankings and not self._is_outage(rankings):
-            return SearchResults(options.text, *fuse(rankings, options.max_results), attempts=attempts)
-        if not any(service.provider.can_serve(query) for service in self._engines):
-            why = "it neither applies a time_range nor gives dates"
-            unasked = tuple(Attempt(service.name, Outcome.WITHHELD, detail=why) for service in self._engines)
-            return SearchResults(options.text, attempts=unasked)
-        hopeless = {attempt.provider for attempt in attempts if attempt.outcome is Outcome.BAD_REQUEST}
-        waits = [
-            rest.seconds_left if rest else 0.0
-            for service, rest in self._cooldowns(self._engines, query, deadline)
-            if service.name not in hopeless and not (rest and rest.outcome is Outcome.AUTH)
+    def _conclude(self, search: _Search, snapshot: Snapshot) -> SearchResults:
+        if snapshot.answers and not self._is_outage(snapshot):
+            return self._fuse(search.options, snapshot)
+        if any(service.provider.can_serve(search.query) for service in self.engines):
+            raise self._failure(search, snapshot.attempts)
+        unasked = [
+            Attempt(service.name, Outcome.WITHHELD, detail=service.provider.why_unable(search.query))
+            for service in self.engines
         ]
-        message = explain(attempts) or f"no engine answered within {deadline.seconds:.3g} s"
-        raise ProviderError(message, attempts=attempts, retryable=bool(waits), retry_after=min(waits or [0]) or None)
+        return SearchResults(search.options.text, attempts=tuple(unasked))
+
+    def _fuse(self, options: SearchOptions, snapshot: Snapshot) -> SearchResults:
+        results, truncated = fuse([answer.findings.ranking for answer in snapshot.answers], options.max_results)
+        self.public_urls.remember(result.url for result in results)
+        with_results = [answer for answer in snapshot.answers if answer.findings.ranking.entries]
+        degraded = all(answer.candidate.is_last_resort for answer in with_results or snapshot.answers)
+        return SearchResults(options.text, results, truncated, attempts=snapshot.attempts, degraded=degraded)
+
+    def _is_outage(self, snapshot: Snapshot) -> bool:
+        """That Wikipedia has nothing says nothing of what the failed engines would have found on the whole web."""
+        for answer in snapshot.answers:
+            if answer.findings.ranking.entries or not _covers_one_site(answer.candidate.service.provider):
+                return False
+        return not all(_covers_one_site(service.provider) for service in self.engines)
+
+    def _failure(self, search: _Search, attempts: Sequence[Attempt]) -> ProviderError:
+        # Asking again is of no use with an engine that rejects the query or the key, or whose answer did not count.
+        hopeless = {attempt.provider for attempt in attempts if attempt.outcome in (Outcome.BAD_REQUEST, Outcome.EMPTY)}
+        waits = []
+        for service, health in zip(self.engines, self._read_health(search), strict=True):
+            if service.name in hopeless or not service.provider.can_serve(search.query):
+                continue
+            if not health.cooldown:
+                waits.append(0.0)
+            elif health.cooldown.outcome is not Outcome.AUTH:
+                waits.append(health.cooldown.seconds_left)
+        message = explain(attempts) or f"no engine answered within {search.deadline.seconds:.3g} s"
+        retry_after = min(waits, default=0.0) or None
+        return ProviderError(message, attempts=attempts, retryable=bool(waits), retry_after=retry_after)
+
+
+def _covers_one_site(engine: Engine) -> bool:
+    return engine.last_resort and not engine.filters_domains
+
+
+def _compare_engines(search: _Search, snapshot: Snapshot) -> None:
+    # Engines differ too much in how they filter for an empty answer to a filtered query to count.
+    if search.query.is_filtered or not any(answer.findings.ranking.entries for answer in snapshot.answers):
+        return
+    for answer in snapshot.answers:
+        answer.candidate.service.health.compared(was_empty=not answer.findings.offered, deadline=search.deadline)

@@ -12,8 +12,10 @@ from typing import Generic, TypeVar
 from reliableweb._core.deadline import Deadline
 from reliableweb._models import Page, SearchResults
 
+from .cooldowns import UNREADABLE
 from .shared import SharedState, store_key
 from .stores.memory import Lru
+from .stores.protocol import cache_bytes
 
 V = TypeVar("V", SearchResults, Page)
 
@@ -29,39 +31,48 @@ def _size(value: SearchResults | Page) -> int:
 class Cache(Generic[V]):
     """`scope` holds the settings that shape a result: clients share entries only if theirs are equal."""
 
-    def __init__(self, state: SharedState, entries: Lru, ttl: float, scope: object, kind: type[V]) -> None:
-        self._state, self._entries, self._ttl = state, entries, ttl
+    def __init__(self, state: SharedState, max_entries: int, ttl: float, scope: object, kind: type[V]) -> None:
+        self._state = state
+        self._entries = Lru(max_entries, cache_bytes(max_entries))
+        self._ttl = ttl
         self._scope = store_key("scope", scope)
         self._kind: type[V] = kind
-        self.is_shared = state.is_shared and ttl > 0
+        self._is_on = ttl > 0 and max_entries > 0
+        self.is_shared = state.is_shared and self._is_on
 
     def key_in_store(self, kind: str, key: Hashable) -> str:
         return store_key(kind, self._scope, key)
 
     def recall(self, key: Hashable) -> V | None:
         """What this process holds."""
-        value: V | None = self._entries.get((self._scope, key))
+        value: V | None = self._entries.get(key)
         return value
 
     def load(self, key: Hashable, deadline: Deadline) -> V | None:
         """What another process has stored. An entry that cannot be read is a miss."""
-        if not self.is_shared or not (text := self._state.get_many([self.key_in_store("cache", key)], deadline)[0]):
+        if not self.is_shared:
+            return None
+        text = self._state.get_many([self.key_in_store("cache", key)], deadline)[0]
+        if not text:
             return None
         try:
             entry = json.loads(text)
             left = min(entry["expires"], entry["stored"] + self._ttl) - time.time()
             value = replace(self._kind.from_dict(entry["value"]), cached=True)
             size = _size(value)
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        except UNREADABLE:
             return None
-        self._entries.put((self._scope, key), value, left, size)
-        return value if left > 0 else None
+        if left <= 0:
+            return None
+        self._entries.put(key, value, left, size)
+        return value
 
     def save(self, key: Hashable, value: V, deadline: Deadline, *, share: bool = True) -> None:
-        if not self._ttl:
+        if not self._is_on:
             return
-        self._entries.put((self._scope, key), replace(value, cached=True), self._ttl, _size(value))
+        self._entries.put(key, replace(value, cached=True), self._ttl, _size(value))
         if share and self.is_shared:
             text = json.dumps({"stored": time.time(), "expires": time.time() + self._ttl, "value": value.to_dict()})
             if len(text) <= MAX_SHARED_CHARS:
-                self._state.publish(self.key_in_store("cache", key), text, self._ttl, deadline)
+                shelf = self._kind.__name__
+                self._state.publish(self.key_in_store("cache", key), text, self._ttl, deadline, shelf=shelf)

@@ -1,4 +1,4 @@
-"""What is known of each provider: whether it must rest, when it may be called, and how fast it answers."""
+"""What is known of each provider: whether it must rest, what is left of its allowance, and how fast it answers."""
 
 from __future__ import annotations
 
@@ -6,16 +6,19 @@ import json
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reliableweb._core.deadline import Deadline
 from reliableweb._core.locks import BriefLock
-from reliableweb._errors import Aborted
 from reliableweb._models import Outcome, ProviderStatus
 
-from .latency import SAMPLE_SECONDS, Latency
+from .allowance import Allowance
+from .call_queue import CallQueue
+from .cooldowns import Cooldown, read_cooldown, start_cooldown, strictest
+from .latency import SAMPLE_SECONDS, UNTIMED_SECONDS, Latency, read_seconds
+from .ledger import HOUR, Refusal
+from .limits import Balance
 from .shared import SharedState, store_key
 
 log = logging.getLogger("reliableweb.health")
@@ -28,123 +31,112 @@ COOLDOWN_SECONDS = {
     Outcome.TRANSIENT: 15.0,
     Outcome.EMPTY: 60.0,
 }
-MAX_COOLDOWN_SECONDS = 31 * 86400.0
+REFUSALS = (Outcome.RATE_LIMIT, Outcome.QUOTA)
+# These are the engine's or the reader's own. The other outcomes are the account's, and rest both.
+_FAULTS = (Outcome.TRANSIENT, Outcome.EMPTY)
+# A service that states no wait, and refuses again after its rest, rests this many times longer.
+_BACKOFF_FACTOR = 4
+_MAX_BACKOFF_SECONDS = 4 * HOUR
 # This many faults, or empty answers where others found results, in a row are no longer bad luck.
 STRIKES = 3
-_TELL_LATENCY_SECONDS = 30.0
-
-
-@dataclass(frozen=True)
-class Cooldown:
-    """A soft one is our own guess, and is set aside when too few providers are ready."""
-
-    outcome: Outcome
-    detail: str
-    until: float
-    soft: bool
-
-    @property
-    def seconds_left(self) -> float:
-        return max(0.0, self.until - time.time())
-
-    @property
-    def reason(self) -> str:
-        return f"{self.outcome} ({self.detail})" if self.detail else str(self.outcome)
+_SHARE_LATENCY_SECONDS = 30.0
 
 
 class ProviderHealth(NamedTuple):
-    cooldown: Cooldown | None
-    is_paced: bool
-    latency: float | None
+    """`wait` is how long a new call would wait for its turn."""
+
+    cooldown: Cooldown | None = None
+    latency: float | None = None
+    balance: Balance = Balance()
+    wait: float = 0.0
 
     def to_status(self) -> ProviderStatus:
-        if self.cooldown:
-            return ProviderStatus("cooling", self.cooldown.reason, self.cooldown.seconds_left, self.latency)
-        return ProviderStatus("ready", latency=self.latency)
-
-
-def _read_cooldown(text: str | None) -> Cooldown | None:
-    if not text:
-        return None
-    try:
-        row = json.loads(text)
-        cooldown = Cooldown(Outcome(row["outcome"]), str(row["detail"]), float(row["until"]), bool(row["soft"]))
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-        return None
-    return cooldown if 0 < cooldown.seconds_left <= MAX_COOLDOWN_SECONDS else None
+        rest, calls_left = self.cooldown, self.balance.calls_left
+        if not rest:
+            return ProviderStatus("ready", latency=self.latency, calls_left=calls_left)
+        if calls_left and rest.outcome in REFUSALS and rest.seconds_left > HOUR:
+            calls_left = 0  # others at our address have spent what we counted on
+        return ProviderStatus("cooling", rest.reason, rest.seconds_left, self.latency, calls_left)
 
 
 def read_health(state: SharedState, healths: Sequence[Health], deadline: Deadline) -> list[ProviderHealth]:
     """For several providers in one trip to the store."""
-    values = iter(state.get_many([key for health in healths for key in health.keys], deadline))
-    return [
-        ProviderHealth(_read_cooldown(cooldown), bool(pace), health.latency.typical() or _read_seconds(latency))
-        for health, cooldown, pace, latency in zip(healths, values, values, values, strict=True)
-    ]
-
-
-def _read_seconds(text: str | None) -> float | None:
-    try:
-        return seconds if text and 0 < (seconds := float(text)) < math.inf else None
-    except ValueError:
-        return None
+    keys = list(dict.fromkeys(key for health in healths for key in health.keys))
+    stored = dict(zip(keys, state.get_many(keys, deadline), strict=True))
+    return [health.interpret(stored) for health in healths]
 
 
 class Health:
-    """Cooldowns and pacing are shared between processes. So is latency, for a process that has timed nothing yet."""
+    """Rests and counts are shared between processes. So is latency, for a process that has timed nothing yet."""
 
-    def __init__(self, name: str, identity: object, state: SharedState) -> None:
-        self.keys = [store_key(kind, identity) for kind in ("cooldown", "pace", "latency")]
-        self._cooldown_key, self._pace_key, self._latency_key = self.keys
+    def __init__(
+        self, name: str, role: str, identity: object, state: SharedState, allowance: Allowance | None, queue: CallQueue
+    ) -> None:
+        """`role` tells an account's engine from its reader. `allowance` is None if the user says it has no limit."""
+        self.state, self.allowance, self.queue = state, allowance, queue
         self.latency = Latency()
-        self._name, self._state = name, state
+        self._name = name
+        self._account_rest_key = store_key("cooldown", identity)
+        self._own_rest_key = store_key("cooldown", identity, role)
+        self._latency_key = store_key("latency", identity, role)
+        self.keys = [self._account_rest_key, self._own_rest_key, self._latency_key]
+        if allowance:
+            self.keys.append(allowance.key)
         self._lock = BriefLock()
-        self._last_success = self._told_latency = -math.inf
+        self._last_success = self._shared_latency_at = self._logged_until = -math.inf
         self._faults = self._empties = 0
 
+    def interpret(self, stored: dict[str, str | None]) -> ProviderHealth:
+        """`stored` has the values of `keys`."""
+        latency = self.latency.typical() or read_seconds(stored[self._latency_key])
+        balance = Balance()
+        if self.allowance:
+            self.allowance.refresh(stored[self.allowance.key])
+            balance = self.allowance.balance(self.queue.waiting)
+        wait = max(balance.wait, self.queue.wait_for_room(latency or UNTIMED_SECONDS))
+        return ProviderHealth(strictest(self._rest_in(stored), balance.cap_reached), latency, balance, wait)
+
     def cooldown(self, deadline: Deadline) -> Cooldown | None:
-        return _read_cooldown(self._state.get_many([self._cooldown_key], deadline)[0])
-
-    def take_turn(self, interval: float, deadline: Deadline, is_wanted: Callable[[], bool]) -> None:
-        """Wait until no call, from any process, has begun within `interval`."""
-        while not self._state.add(self._pace_key, interval, deadline):
-            deadline.sleep(min(0.03, interval))
-            deadline.check()
-            if not is_wanted():
-                raise Aborted("nobody waits for the call any more")
-
-    def renew_turn(self, interval: float, deadline: Deadline) -> None:
-        self._state.set(self._pace_key, "1", interval, deadline)
+        """The rest that holds now. Also brings the allowance up to date."""
+        stored = dict(zip(self.keys, self.state.get_many(self.keys, deadline), strict=True))
+        if self.allowance:
+            self.allowance.refresh(stored[self.allowance.key])
+        return self._rest_in(stored)
 
     def succeeded(self, was_cooling: Cooldown | None, deadline: Deadline) -> None:
+        now = time.monotonic()
         with self._lock:
-            had_faults, self._faults, self._last_success = self._faults, 0, time.monotonic()
-        if self._state.is_shared and self._last_success - self._told_latency > _TELL_LATENCY_SECONDS:
-            self._told_latency = self._last_success
-            self._state.set(self._latency_key, json.dumps(self.latency.typical()), SAMPLE_SECONDS, deadline)
-        current = self.cooldown(deadline) if had_faults or was_cooling else None
-        if current and current.soft and current.outcome is Outcome.TRANSIENT:
-            self._state.delete(self._cooldown_key, deadline)
+            had_faults = self._faults > 0
+            self._faults = 0
+            self._last_success = now
+        if self.state.is_shared and now - self._shared_latency_at > _SHARE_LATENCY_SECONDS:
+            self._shared_latency_at = now
+            self.state.set(self._latency_key, json.dumps(self.latency.typical()), SAMPLE_SECONDS, deadline)
+        if had_faults or was_cooling:
+            current = self.cooldown(deadline)
+            if current and current.soft and current.outcome is Outcome.TRANSIENT:
+                self.state.delete(self._own_rest_key, deadline)
+
+    def refused(self, outcome: Outcome, detail: str, refusal: Refusal, deadline: Deadline) -> None:
+        """Rest after a rate limit or a used-up quota, and learn from it."""
+        seconds = refusal.stated_wait
+        if seconds is None:
+            seconds = COOLDOWN_SECONDS[outcome]
+            if self.allowance:
+                repeats = min(self.allowance.streak_with(refusal) - 1, 10)
+                seconds = min(seconds * _BACKOFF_FACTOR ** max(0, repeats), _MAX_BACKOFF_SECONDS)
+        self._rest(Cooldown.lasting(seconds, outcome, detail), deadline)
+        if self.allowance:
+            self.allowance.refused(refusal, deadline)
 
     def failed(self, outcome: Outcome, detail: str, stated_wait: float | None, deadline: Deadline) -> None:
         if outcome not in COOLDOWN_SECONDS:
             return
-        is_guess = outcome in (Outcome.TRANSIENT, Outcome.EMPTY) and stated_wait is None
-        if is_guess and outcome is Outcome.TRANSIENT:
-            with self._lock:
-                self._faults += 1
-                is_working = time.monotonic() - self._last_success < COOLDOWN_SECONDS[outcome]
-                if is_working and self._faults < STRIKES:
-                    return
-        seconds = min(COOLDOWN_SECONDS[outcome] if stated_wait is None else stated_wait, MAX_COOLDOWN_SECONDS - 1)
-        current = self.cooldown(deadline)
-        if seconds <= 0 or (current and not current.soft and (is_guess or current.seconds_left > seconds)):
-            return
-        cooldown = Cooldown(outcome, detail, time.time() + seconds, is_guess)
-        self._state.set(self._cooldown_key, json.dumps(vars(cooldown)), seconds, deadline)
-        if not current:
-            level = logging.WARNING if outcome in (Outcome.AUTH, Outcome.QUOTA) else logging.INFO
-            log.log(level, "%s rests for %.0f s: %s.", self._name, seconds, outcome)
+        if stated_wait is not None:
+            self._rest(Cooldown.lasting(stated_wait, outcome, detail), deadline)
+        elif outcome is not Outcome.TRANSIENT or self._is_more_than_bad_luck():
+            is_guess = outcome in _FAULTS
+            self._rest(Cooldown.lasting(COOLDOWN_SECONDS[outcome], outcome, detail, soft=is_guess), deadline)
 
     def compared(self, *, was_empty: bool, deadline: Deadline) -> None:
         """Note how the provider did on a query for which there were results."""
@@ -154,3 +146,22 @@ class Health:
                 return
             self._empties = 0
         self.failed(Outcome.EMPTY, "it keeps finding nothing where others do", None, deadline)
+
+    def _is_more_than_bad_luck(self) -> bool:
+        """Count a fault. A provider that has just been working is forgiven a few."""
+        with self._lock:
+            self._faults += 1
+            was_working = time.monotonic() - self._last_success < COOLDOWN_SECONDS[Outcome.TRANSIENT]
+            return not was_working or self._faults >= STRIKES
+
+    def _rest(self, cooldown: Cooldown, deadline: Deadline) -> None:
+        seconds = cooldown.seconds_left
+        if seconds and time.time() > self._logged_until:
+            self._logged_until = cooldown.until
+            level = logging.WARNING if cooldown.outcome in (Outcome.AUTH, Outcome.QUOTA) else logging.INFO
+            log.log(level, "%s rests for %.0f s: %s.", self._name, seconds, cooldown.outcome)
+        key = self._own_rest_key if cooldown.outcome in _FAULTS else self._account_rest_key
+        start_cooldown(self.state, key, cooldown, deadline)
+
+    def _rest_in(self, stored: dict[str, str | None]) -> Cooldown | None:
+        return strictest(read_cooldown(stored[self._account_rest_key]), read_cooldown(stored[self._own_rest_key]))

@@ -9,13 +9,13 @@ from typing import Any
 
 from reliableweb._core.locks import BriefLock
 
-MAX_CACHE_BYTES = 64_000_000
+from .protocol import MIN_CACHE_BYTES
 
 
 class Lru:
     """Values with a lifetime, bounded in number and in bytes."""
 
-    def __init__(self, max_entries: int, max_bytes: int = MAX_CACHE_BYTES) -> None:
+    def __init__(self, max_entries: int, max_bytes: int = MIN_CACHE_BYTES) -> None:
         self._max_entries, self._max_bytes = max_entries, max_bytes
         self._entries: OrderedDict[Hashable, tuple[Any, float, int]] = OrderedDict()
         self._bytes = 0
@@ -31,7 +31,8 @@ class Lru:
 
     def put(self, key: Hashable, value: Any, ttl: float, size: int) -> None:
         with self._lock:
-            if old := self._entries.pop(key, None):
+            old = self._entries.pop(key, None)
+            if old:
                 self._bytes -= old[2]
             if ttl > 0 and size <= self._max_bytes:
                 self._entries[key] = (value, time.monotonic() + ttl, size)
@@ -50,11 +51,13 @@ class MemoryStore:
         return [self._kept.get(key) or self._evictable.get(key) for key in keys]
 
     def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
-        (self._evictable if evictable else self._kept).put(key, value, ttl, len(value))
+        entries = self._evictable if evictable else self._kept
+        entries.put(key, value, ttl, len(value))
 
     def add(self, key: str, value: str, ttl: float) -> bool:
         with self._adding:
-            if is_free := self.get_many([key]) == [None]:
+            is_free = self.get_many([key]) == [None]
+            if is_free:
                 self.set(key, value, ttl)
         return is_free
 

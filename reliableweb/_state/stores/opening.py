@@ -2,26 +2,16 @@
 
 from __future__ import annotations
 
-import logging
-
 from reliableweb._core.process import import_lock, is_interrupt
 
 from .protocol import Store
 
-log = logging.getLogger("reliableweb")
-
-
-def open_store(state: str | Store, max_entries: int) -> Store | None:
-    """The store that the setting names, or None for this process's memory alone. Opens nothing yet."""
-    try:
-        return build_store(state, max_entries)
-    except ValueError as error:
-        log.warning("%s", error)
-        return None
-
 
 def build_store(state: str | Store, max_entries: int) -> Store | None:
-    """Raises ValueError with a message for the user, which never repeats the URL."""
+    """The store that the setting names, or None for this process's memory alone. Opens nothing yet.
+
+    Raises ValueError with a message for the user, which never repeats the URL.
+    """
     if not isinstance(state, str):
         return state
     scheme, _, place = state.partition("://")
@@ -37,7 +27,9 @@ def build_store(state: str | Store, max_entries: int) -> Store | None:
 
             return RedisStore(state, max_entries)
     except ImportError as error:
-        remedy = "pip install 'reliableweb[redis]'" if scheme != "sqlite" else "this Python has no sqlite3"
+        remedy = "pip install 'reliableweb[redis]'"
+        if scheme == "sqlite":
+            remedy = "this Python has no sqlite3"
         problem = f"needs the module {error.name}: {remedy}"
     except Exception as error:  # the driver's words can quote the password
         if is_interrupt(error):
@@ -48,5 +40,8 @@ def build_store(state: str | Store, max_entries: int) -> Store | None:
 
 def _sqlite_path(place: str) -> str:
     """`/var/x` and `//var/x` start at the root; `/x`, `/./x`, `/~/x` and `/C:/x` do not."""
-    is_rootless = place.startswith(("/~", "/./", "/../")) or place[2:3] == ":" or "/" not in place[1:]
-    return place.removeprefix("/") if is_rootless else place
+    has_drive = place[2:3] == ":"
+    is_bare_name = "/" not in place[1:]
+    if has_drive or is_bare_name or place.startswith(("/~", "/./", "/../")):
+        return place.removeprefix("/")
+    return place

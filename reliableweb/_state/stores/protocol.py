@@ -5,6 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+MIN_CACHE_BYTES = 64_000_000
+BYTES_PER_ENTRY = 250_000
+# The shelf of an entry that was stored through `Store.set`.
+DEFAULT_SHELF = "entries"
+
 
 class Store(Protocol):
     """Text under keys, each for `ttl` seconds. Methods are called from many threads, and may raise or block."""
@@ -20,3 +25,29 @@ class Store(Protocol):
 
     def delete(self, key: str) -> None:
         """Free a key, whether it is taken or not."""
+
+
+class ShelvedStore:
+    """A store of ours. It keeps cache entries on shelves, so that pages never evict searches.
+
+    Clients with different bounds have different shelves, so that none evicts what another has room for.
+    """
+
+    def __init__(self, max_entries: int) -> None:
+        self.max_entries = max_entries
+
+    @property
+    def max_bytes(self) -> int:
+        return cache_bytes(self.max_entries)
+
+    def own_name_of(self, shelf: str) -> str:
+        return f"{shelf}-{self.max_entries}"
+
+    def shelve(self, shelf: str, key: str, value: str, ttl: float) -> None:
+        """Store a cache entry, and drop the oldest of its shelf past `max_entries` or `max_bytes`."""
+        raise NotImplementedError
+
+
+def cache_bytes(max_entries: int) -> int:
+    """The room for a cache of so many entries."""
+    return max(MIN_CACHE_BYTES, BYTES_PER_ENTRY * max_entries)

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from reliableweb._core.process import ForkBarrier
 
-from .memory import MAX_CACHE_BYTES
+from .protocol import DEFAULT_SHELF, ShelvedStore
 
 T = TypeVar("T")
 
@@ -25,26 +25,32 @@ CREATE TABLE IF NOT EXISTS reliableweb_v1 (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, expires REAL, evictable_size INTEGER, value TEXT
 );
 """
-_WRITE = "INSERT OR {} INTO reliableweb_v1 (key, expires, evictable_size, value) VALUES (?, ?, ?, ?)"
+# Apart from the table, so that a file of release 0.1 gains them too.
+_ADD_SHELVES = "ALTER TABLE reliableweb_v1 ADD COLUMN shelf TEXT"
+_INDEXES = """
+CREATE INDEX IF NOT EXISTS reliableweb_v1_expires ON reliableweb_v1 (expires);
+CREATE INDEX IF NOT EXISTS reliableweb_v1_shelves ON reliableweb_v1 (shelf, id, evictable_size);
+"""
+_WRITE = "INSERT OR {} INTO reliableweb_v1 (key, expires, evictable_size, value, shelf) VALUES (?, ?, ?, ?, ?)"
 _EVICT = """
 DELETE FROM reliableweb_v1 WHERE id IN (
     SELECT id FROM (
         SELECT id, count(*) OVER newer AS entries, sum(evictable_size) OVER newer AS bytes
-        FROM reliableweb_v1 WHERE evictable_size WINDOW newer AS (ORDER BY id DESC)
+        FROM reliableweb_v1 WHERE shelf = ? WINDOW newer AS (ORDER BY id DESC)
     ) WHERE entries > ? OR bytes > ?
 )
 """
 
 
-class SqliteStore(ForkBarrier):
+class SqliteStore(ShelvedStore, ForkBarrier):
     """One connection under a lock, closed before a fork: SQLite's file locks do not survive one."""
 
     def __init__(self, path: str, max_entries: int = 256) -> None:
         self._path = Path(os.path.abspath(os.path.expanduser(path)))
-        self._max_entries = max_entries
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
-        super().__init__()
+        ShelvedStore.__init__(self, max_entries)
+        ForkBarrier.__init__(self)
 
     def get_many(self, keys: Sequence[str]) -> list[str | None]:
         query = f"SELECT key, value FROM reliableweb_v1 WHERE expires > ? AND key IN ({','.join('?' * len(keys))})"
@@ -52,12 +58,18 @@ class SqliteStore(ForkBarrier):
         return [found.get(key) for key in keys]
 
     def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
-        self._run(lambda database: self._write(database, "REPLACE", key, value, ttl, evictable))
+        if evictable:
+            self.shelve(DEFAULT_SHELF, key, value, ttl)
+        else:
+            self._run(lambda database: self._write(database, "REPLACE", key, value, ttl))
+
+    def shelve(self, shelf: str, key: str, value: str, ttl: float) -> None:
+        self._run(lambda database: self._write(database, "REPLACE", key, value, ttl, self.own_name_of(shelf)))
 
     def add(self, key: str, value: str, ttl: float) -> bool:
         # Those who wait for a key ask often, and reading takes no lock.
         is_free = self.get_many([key]) == [None]
-        return is_free and self._run(lambda database: self._write(database, "IGNORE", key, value, ttl, False))
+        return is_free and self._run(lambda database: self._write(database, "IGNORE", key, value, ttl))
 
     def delete(self, key: str) -> None:
         self._run(lambda database: database.execute("DELETE FROM reliableweb_v1 WHERE key = ?", (key,)).close())
@@ -71,15 +83,15 @@ class SqliteStore(ForkBarrier):
     before_fork = __del__ = close
 
     def _write(
-        self, database: sqlite3.Connection, on_conflict: str, key: str, value: str, ttl: float, evictable: bool
+        self, database: sqlite3.Connection, on_conflict: str, key: str, value: str, ttl: float, shelf: str = ""
     ) -> bool:
         with database:
             database.execute("BEGIN IMMEDIATE")
             database.execute("DELETE FROM reliableweb_v1 WHERE expires <= ?", (time.time(),))
-            row = (key, time.time() + ttl, len(value) * evictable, value)
+            row = (key, time.time() + ttl, len(value) if shelf else 0, value, shelf)
             is_written = database.execute(_WRITE.format(on_conflict), row).rowcount == 1
-            if evictable:
-                database.execute(_EVICT, (self._max_entries, MAX_CACHE_BYTES))
+            if shelf:
+                database.execute(_EVICT, (shelf, self.max_entries, self.max_bytes))
         return is_written
 
     def _run(self, operation: Callable[[sqlite3.Connection], T]) -> T:
@@ -106,7 +118,7 @@ class SqliteStore(ForkBarrier):
             self._path.touch(mode=0o600, exist_ok=False)
         self._inode = None
         self._connection = sqlite3.connect(self._path, timeout=0, isolation_level=None, check_same_thread=False)
-        self._connection.executescript(_SET_UP)
+        _set_up(self._connection)
         self._inode = self._current_inode()
         return self._connection
 
@@ -115,3 +127,13 @@ class SqliteStore(ForkBarrier):
             return self._path.stat().st_ino
         except OSError:
             return -1
+
+
+def _set_up(database: sqlite3.Connection) -> None:
+    database.executescript(_SET_UP)
+    try:
+        database.execute(_ADD_SHELVES)
+    except sqlite3.OperationalError as error:
+        if "duplicate column" not in str(error):
+            raise
+    database.executescript(_INDEXES)

@@ -12,7 +12,7 @@ from django.test import override_settings
 
 from reliableweb._state.shared import store_key
 from reliableweb._state.stores.memory import MemoryStore
-from reliableweb._state.stores.opening import open_store
+from reliableweb._state.stores.opening import build_store
 from reliableweb.contrib.django import CacheStore
 from support.upstream import PATIENCE, wait_until
 
@@ -31,7 +31,7 @@ def store(request, tmp_path):
             caches[alias].clear()
             yield CacheStore(alias, ROOM)
     else:
-        with closing(open_store(url, ROOM)) as opened:
+        with closing(build_store(url, ROOM)) as opened:
             yield opened
 
 
@@ -86,9 +86,9 @@ def test_the_oldest_cache_entries_go_and_cooldowns_stay(store):
 
 
 def test_redis_is_bounded_in_bytes(redis_server, monkeypatch):
-    monkeypatch.setattr("reliableweb._state.stores.redis.MAX_CACHE_BYTES", 1_000_000)
+    monkeypatch.setattr("reliableweb._state.stores.protocol.cache_bytes", lambda _: 1_000_000)
     keys = [str(number) for number in range(20)]
-    with closing(open_store(redis_server.url, 256)) as store:
+    with closing(build_store(redis_server.url, 256)) as store:
         for key in keys:
             store.set(key, "x" * 200_000, 600, evictable=True)
         assert [key for key, value in zip(keys, store.get_many(keys), strict=True) if value] == keys[-5:]
@@ -108,9 +108,9 @@ def test_a_django_cache_is_never_filled_until_it_drops_other_keys(django_project
 
 
 def test_an_sqlite_file_is_private_and_bounded_in_bytes(tmp_path, monkeypatch):
-    monkeypatch.setattr("reliableweb._state.stores.sqlite.MAX_CACHE_BYTES", 1_000_000)
+    monkeypatch.setattr("reliableweb._state.stores.protocol.cache_bytes", lambda _: 1_000_000)
     path = tmp_path / "new" / "state.db"
-    with closing(open_store(f"sqlite:///{path}", 256)) as store:
+    with closing(build_store(f"sqlite:///{path}", 256)) as store:
         for number in range(50):
             store.set(str(number), "x" * 200_000, 600, evictable=True)
         assert {file.stat().st_mode & 0o777 for file in path.parent.iterdir()} == {0o600}
@@ -120,7 +120,7 @@ def test_an_sqlite_file_is_private_and_bounded_in_bytes(tmp_path, monkeypatch):
 @pytest.mark.parametrize("files", ["state.db*", "state.db"])
 def test_a_deleted_sqlite_file_is_shared_again(tmp_path, files):
     url = f"sqlite:///{tmp_path}/state.db"
-    with closing(open_store(url, ROOM)) as old, closing(open_store(url, ROOM)) as new:
+    with closing(build_store(url, ROOM)) as old, closing(build_store(url, ROOM)) as new:
         old.set("before", "1", 60)
         for file in tmp_path.glob(files):
             file.unlink()
@@ -131,7 +131,7 @@ def test_a_deleted_sqlite_file_is_shared_again(tmp_path, files):
 
 def test_sqlite_waits_for_a_short_lock(tmp_path, monkeypatch):
     monkeypatch.setattr("reliableweb._state.stores.sqlite._BUSY_SECONDS", PATIENCE)
-    with closing(open_store(f"sqlite:///{tmp_path}/state.db", ROOM)) as store:
+    with closing(build_store(f"sqlite:///{tmp_path}/state.db", ROOM)) as store:
         store.set("a", "1", 60)
         other = sqlite3.connect(tmp_path / "state.db", check_same_thread=False)
         other.execute("BEGIN IMMEDIATE")

@@ -1,0 +1,80 @@
+"""Gives each of a client's providers its limits, its queue and its health."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TypeVar
+
+from reliableweb._settings.limits import PERIODS, Rate
+from reliableweb._state.allowance import Allowance
+from reliableweb._state.call_queue import CallQueue
+from reliableweb._state.health import Health
+from reliableweb._state.limits import Limits
+from reliableweb._state.shared import SharedState
+
+from .base import Engine, Provider
+from .calls import Service, ServiceContext
+
+P = TypeVar("P", bound=Provider)
+
+# The most calls in flight from one process to a service that publishes no such bound: on a free tier, and otherwise.
+_FREE_IN_FLIGHT = 16
+_MAX_IN_FLIGHT = 64
+
+
+class Enlister:
+    """Enlist the engines before the readers."""
+
+    def __init__(
+        self,
+        state: SharedState,
+        context: ServiceContext,
+        caps: Mapping[str, tuple[Rate, ...]],
+        origin: str,
+        *,
+        is_real_network: bool,
+    ) -> None:
+        """`origin` tells our address from another's: free tiers count by address, and another proxy has another."""
+        self._state, self._context, self._caps, self._origin = state, context, caps, origin
+        self._is_real_network = is_real_network
+        self._allowances: dict[str, Allowance] = {}
+
+    def enlist(self, provider: P) -> Service[P]:
+        caps = self._caps.get(provider.name.lower())
+        account = provider.account
+        if caps or provider.key:
+            account = provider.name  # a cap and a key are for the whole service
+        is_shared = account in self._allowances
+        allowance = None
+        queue = CallQueue(math.inf, one_turn_at_a_time=False)
+        if caps != ():  # which is how the user says that there is no limit
+            if not is_shared:
+                self._allowances[account] = self._new_allowance(provider, caps or ())
+            allowance = self._allowances[account]
+            queue = _new_queue(allowance.limits())
+        role = "engine" if isinstance(provider, Engine) else "reader"
+        health = Health(provider.name, role, (provider.identity, self._origin), self._state, allowance, queue)
+        service = Service(provider, health, self._context)
+        service.shares_with_search = is_shared and role == "reader"
+        return service
+
+    def _new_allowance(self, provider: Provider, caps: tuple[Rate, ...]) -> Allowance:
+        if provider.key:
+            identity = (provider.name, provider.key)  # from whichever address it is spent
+            return Allowance(identity, lambda: Limits(caps, interval=provider.interval), self._state)
+        published = tuple(Rate(*rate) for rate in provider.free_limits)
+        if not self._is_real_network:  # a user's tests should not wait
+            published = tuple(rate for rate in published if rate.seconds >= PERIODS["hour"])
+
+        def limits() -> Limits:
+            return Limits(caps, published, provider.has_unpublished_quota, provider.interval, provider.free_concurrency)
+
+        return Allowance((provider.identity, self._origin), limits, self._state)
+
+
+def _new_queue(limits: Limits) -> CallQueue:
+    max_in_flight = _MAX_IN_FLIGHT
+    if limits.published or limits.has_unpublished_quota:
+        max_in_flight = _FREE_IN_FLIGHT
+    return CallQueue(limits.concurrency or max_in_flight, one_turn_at_a_time=limits.are_known)
