@@ -12,6 +12,7 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufffe\uffff"  # not characters at all
     "\U000e0000-\U000e0fff]+"  # tag characters and the supplementary variation selectors
 )
+# No spelling needs more than two in a row, and a longer run can carry a hidden message.
 _SELECTOR_RUN = re.compile("([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-\ufe0f]+")
 # Chinese and Japanese have no spaces, so a line break in the source of their text stands for none.
 _UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
@@ -23,7 +24,9 @@ def visible_text(text: str) -> str:
     if text.isprintable() and (text.isascii() or not _has_selector(text)):
         return text
     text = _INVISIBLE.sub("", text)
-    return text if text.isascii() else _SELECTOR_RUN.sub(r"\1", text)
+    if text.isascii():
+        return text
+    return _SELECTOR_RUN.sub(r"\1", text)
 
 
 def visible_line(text: str) -> str:
@@ -34,7 +37,9 @@ def visible_line(text: str) -> str:
         text = _UNSPACED_WRAP.sub("", text)
     line = " ".join(text.split())
     visible = visible_text(line)
-    return line if visible is line else " ".join(visible.split())
+    if len(visible) == len(line):
+        return line
+    return " ".join(visible.split())
 
 
 def _has_selector(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Finds a tag with thousands of attributes, which libxml2 would take minutes to store.
 
-Tokenising every page twice would be slow. So the page is probed, and only one that the probes cannot clear is.
+Tokenising every page twice would be slow. So the page is probed at intervals for a tag that does not end soon, and it
+is tokenised only if the probes leave a doubt.
 """
 
 from __future__ import annotations
@@ -13,7 +14,10 @@ from typing import Any
 from lxml import etree
 
 _MOST_ATTRIBUTES = 1000
-_PROBE_BYTES, _NEAR_BYTES = 32768, 8192
+# A tag can pass unnoticed only if it is shorter than these two together.
+_PROBE_BYTES = 8192
+_NEAR_BYTES = 4096
+_LONGEST_SPACE_BEFORE_QUOTE = 64
 _MOST_TRIES = 16
 _OPENING = re.compile(rb"<[a-z]", re.I)
 # The lookaheads allow each attribute one reading only, so that a failing match does not backtrack.
@@ -26,14 +30,20 @@ _MANY_ATTRIBUTES = re.compile(rb"[^\t\n\f\r />]*(?![^\t\n\f\r />])(?:%s){%d}" % 
 
 
 def before_any_flood(source: bytes) -> bytes:
-    """The page, or if it has such a tag, a part that ends before it has grown long."""
+    """The whole page or, if it has such a tag, a part that ends before the tag has grown long."""
     cleared = 0
     for probe in range(_PROBE_BYTES, len(source), _PROBE_BYTES):
         if probe < cleared or _ends_soon(source, probe):
             continue
-        start, cleared = source.rfind(b">", 0, probe), source.find(b">", probe) % (len(source) + 1)
-        if not _holds_only_small_tags(source, start, cleared):
-            return source[:probe] if _has_flood(source) else source
+        start = source.rfind(b">", 0, probe)
+        cleared = source.find(b">", probe)
+        if cleared < 0:
+            cleared = len(source)
+        if _holds_only_small_tags(source, start, cleared):
+            continue
+        if _has_flood(source):
+            return source[:probe]
+        break
     return source
 
 
@@ -41,7 +51,8 @@ def _ends_soon(source: bytes, probe: int) -> bool:
     """Whether a tag that is open here, if there is one, ends nearby."""
     end = probe - 1
     for _ in range(_MOST_TRIES):
-        if (end := source.find(b">", end + 1, probe + _NEAR_BYTES)) < 0:
+        end = source.find(b">", end + 1, probe + _NEAR_BYTES)
+        if end < 0:
             break
         if _is_unquoted(source, end):
             return True
@@ -52,7 +63,7 @@ def _is_unquoted(source: bytes, position: int) -> bool:
     """Inside a quoted value, the last quote of its kind would be the one that follows an equals sign."""
     for mark in (b'"', b"'"):
         quote = source.rfind(mark, 0, position)
-        if quote > 0 and source[max(0, quote - 64) : quote].rstrip()[-1:] in (b"=", b""):
+        if quote > 0 and source[max(0, quote - _LONGEST_SPACE_BEFORE_QUOTE) : quote].rstrip()[-1:] in (b"=", b""):
             return False
     return True
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from reliableweb._content.invisible import visible_line
 
-from .elements import BLOCKS, TEX, UNSEEN, Checkpoint, Element, erase, text_of
+from .elements import BLOCKS, TEX, UNSEEN, Checkpoint, Element, erase, holds, text_of
 
 # KaTeX, MathJax and MediaWiki put several renderings of one formula in a wrapper.
 _WRAPPER = re.compile(r"(?:^|\s)(?:katex|katex-display|mwe-math-element|MathJax\w*)(?:\s|$)")
 _WRAPPER_LEVELS = 3
-_PICTURE = re.compile(r"(?:^|\s)(?:math|latex|tex|equation)(?:\s|$)")
+_PICTURE_CLASSES = frozenset({"math", "latex", "tex", "equation"})
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style (.*)\}")
 _TEMPLATES = {
     "mfrac": r"\frac{0}{1}",
@@ -31,22 +32,30 @@ def restore_formulas(root: Element, checkpoint: Checkpoint) -> None:
         if tag == "math":
             _restore_mathml(element)
         elif tag == "img":
-            if _PICTURE.search(element.get("class", "")):
+            if not _PICTURE_CLASSES.isdisjoint(element.get("class", "").split()):
                 _replace(element, element.get("alt", ""), is_displayed=False)
-        elif tag == "script" and (kind := element.get("type", "").lower()).startswith("math/tex"):
-            _erase_renderings_before(element)
-            _replace(element, element.text or "", is_displayed="display" in kind)
+        else:
+            _restore_script(element)
+
+
+def _restore_script(script: Element) -> None:
+    """MathJax 2 keeps a formula's source in a script, after its renderings."""
+    kind = script.get("type", "").lower()
+    if kind.startswith("math/tex"):
+        _erase_renderings_before(script)
+        _replace(script, script.text or "", is_displayed="display" in kind)
 
 
 def _restore_mathml(math: Element) -> None:
     sources = (text_of(note) for note in math.iter("annotation") if "tex" in note.get("encoding", "").lower())
     source = next(sources, "") or math.get("alttext", "")
-    # A formula that holds blocks was never closed.
-    if not source and (next(math.iter(*_TEMPLATES), None) is None or next(math.iter(*BLOCKS), None) is not None):
-        return
-    source = source or _as_tex(math)
+    if not source:
+        # Without layout its text reads well enough. A formula that holds blocks was never closed.
+        if not holds(math, *_TEMPLATES) or holds(math, *BLOCKS):
+            return
+        source = _as_tex(math)
     whole = math
-    for _, outer in zip(range(_WRAPPER_LEVELS), math.iterancestors(), strict=False):
+    for outer in islice(math.iterancestors(), _WRAPPER_LEVELS):
         if outer.tag == "mjx-container" or _WRAPPER.search(outer.get("class", "")):
             whole = outer
     _replace(whole, source, is_displayed=math.get("display") == "block" or "katex-display" in whole.get("class", ""))
@@ -54,10 +63,12 @@ def _restore_mathml(math: Element) -> None:
 
 def _as_tex(element: Element) -> str:
     """Enough of MathML's layout that a half does not read as 12."""
-    parts = [element.text]
+    parts = [element.text or ""]
     for child in element:
-        parts += [None if child.tag in UNSEEN else _as_tex(child), child.tail]
-    arguments = [argument for part in parts if part and (argument := part.strip())]
+        if child.tag not in UNSEEN:
+            parts.append(_as_tex(child))
+        parts.append(child.tail or "")
+    arguments = [part.strip() for part in parts if part.strip()]
     if element.tag == "msqrt":
         arguments = [" ".join(arguments)]
     template = _TEMPLATES.get(str(element.tag), "")
@@ -75,9 +86,14 @@ def _erase_renderings_before(script: Element) -> None:
 
 def _replace(element: Element, source: str, *, is_displayed: bool) -> None:
     source = visible_line(source)
-    if styled := _STYLE_WRAPPER.fullmatch(source):
+    styled = _STYLE_WRAPPER.fullmatch(source)
+    if styled:
         source = styled[1].strip()
-    if source:
-        fence = "$$" if is_displayed else "$"
-        element.clear(keep_tail=True)
-        element.tag, element.text = TEX, f"{fence}{source}{fence}"
+    if not source:
+        return
+    fence = "$"
+    if is_displayed:
+        fence = "$$"
+    element.clear(keep_tail=True)
+    element.tag = TEX
+    element.text = f"{fence}{source}{fence}"

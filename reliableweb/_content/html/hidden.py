@@ -64,9 +64,9 @@ def _hidden_by_attributes(index: Index, checkpoint: Checkpoint) -> dict[Element,
 def _hides(style: Style, element: Element) -> bool:
     if style.is_removed:
         return True
-    if style.is_invisible or style.is_off_screen:
+    if style.is_invisible:
         # Scroll effects start from an invisible element, which they find by a data attribute.
-        return not style.is_animated and not any(name.startswith("data-") for name in element.attrib)
+        return not any(name.startswith("data-") for name in element.attrib)
     # Children can set a size or a colour of their own.
     return style.has_no_letters and not len(element)
 

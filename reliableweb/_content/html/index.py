@@ -1,4 +1,4 @@
-"""A page's elements by their class, style and role, gathered once for all the steps that clean it up."""
+"""A page's elements by their class, style and role, for the steps that clean it up."""
 
 from __future__ import annotations
 
@@ -28,44 +28,48 @@ class Index:
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
         self.root = root
         self.by_style = by_attribute(root, "style", checkpoint)
-        self._by_classes: dict[str | None, list[Element]] = defaultdict(list)
-        for element in root.iter():
-            self._by_classes[element.get("class")].append(element)
-        self._by_classes.pop(None, None)
+        # Most pages have none of the classes that are asked for, so their elements are found only when one has.
+        self._class_values = set(root.xpath("descendant::*/@class", smart_strings=False))
         checkpoint()
-        self.class_names = set(" ".join(self._by_classes).split())  # type: ignore[arg-type]
-        self._name_lines = "\n".join(self.class_names)
-        self._lower_name_lines = self._name_lines.lower()
+        self._names = set(" ".join(self._class_values).lower().split())
+        self._name_lines = "\n".join(["", *self._names, ""])
+
+    def has_class(self, name: str) -> bool:
+        return name.lower() in self._names
 
     def with_class(self, names: Iterable[str]) -> list[Element]:
-        """The elements that have any of these classes."""
-        present = self.class_names.intersection(names)
-        found = []
-        if present:
-            for own_names, elements in self._split_classes:
-                if not present.isdisjoint(own_names):
-                    found += elements
-        return found
+        """The elements that have any of these classes, in whatever case."""
+        present = self._names.intersection(map(str.lower, names))
+        if not present:
+            return []
+        values = {value for value, own_names in self._split_values if not present.isdisjoint(own_names)}
+        return [element for element in self.root.iter() if element.get("class") in values]
 
     def with_class_like(self, pattern: re.Pattern[str], *words: str) -> list[Element]:
         """The elements with a class in whose lower-cased name `pattern` is found.
 
-        Each match contains one of `words`. Looking for those first spares most pages the pattern.
+        Only the names that contain one of `words` are tried, which is much quicker than trying them all.
         """
+        lines = self._name_lines
         names = []
         for word in words:
-            if word in self._lower_name_lines:
-                names += [name for name, lower in self._lower_names if word in lower and pattern.search(lower)]
-        return self.with_class(names)
+            position = lines.find(word)
+            while position >= 0:
+                end = lines.index("\n", position)
+                names.append(lines[lines.rindex("\n", 0, position) + 1 : end])
+                position = lines.find(word, end)
+        return self.with_class(filter(pattern.search, names))
 
     @cached_property
-    def by_id(self) -> dict[str, Element]:
-        return {str(value): value.getparent() for value in self.root.xpath("descendant::*/@id")}
+    def ids(self) -> set[str]:
+        return set(self.root.xpath("descendant::*/@id", smart_strings=False))
+
+    def with_id(self, ids: Iterable[str]) -> list[Element]:
+        wanted = set(ids)
+        if not wanted:
+            return []
+        return [value.getparent() for value in self.root.xpath("descendant::*/@id") if value in wanted]
 
     @cached_property
-    def _lower_names(self) -> list[tuple[str, str]]:
-        return list(zip(self._name_lines.split("\n"), self._lower_name_lines.split("\n"), strict=True))
-
-    @cached_property
-    def _split_classes(self) -> list[tuple[list[str], list[Element]]]:
-        return [(str(classes).split(), elements) for classes, elements in self._by_classes.items()]
+    def _split_values(self) -> list[tuple[str, list[str]]]:
+        return [(value, value.lower().split()) for value in self._class_values]

@@ -21,7 +21,7 @@ _LINES = ("line", "code-line", "codeline", "token-line", "crayon-line")
 _LISTING_CLASS = re.compile(r"highlight|code|syntax|fragment|listing|snippet|terminal", re.I)
 # These are also given to advertisements and to highlighted prose.
 _POSSIBLE_LISTINGS = (
-    "code", "codeblock", "code-block", "codeBlock", "code-snippet", "sourceCode", "programlisting", "highlight",
+    "code", "codeblock", "code-block", "code-snippet", "sourceCode", "programlisting", "highlight",
     "hljs", "prettyprint", "font-mono", "monospace", "whitespace-pre",
 )  # fmt: skip
 _NOT_IN_CODE = (*HEADINGS, "pre", "table", "ul", "img", "form", "blockquote", "article", "section")
@@ -37,12 +37,13 @@ def restore_listings(index: Index, checkpoint: Checkpoint) -> None:
     _remove_gutter_columns(index.root, checkpoint)
     for furniture in index.with_class(_EDITOR_FURNITURE):
         erase(furniture)
-    for container in _containers_of_lines(index):
+    line_holders = _parents([line for line in index.with_class(_LINES) if line.tag == "div"])
+    for container in _containers_of_lines(index, line_holders):
         checkpoint()
         if not lies_in(container, "pre"):
             _sort_by_position(container)
             _make_listing(container, code_text(container, checkpoint))
-    for container in _possible_listings(index):
+    for container in dict.fromkeys(line_holders + _possible_listings(index)):
         checkpoint()
         if container.tag in ("div", "p") and _may_be_listing(container):
             code = code_text(container, checkpoint)
@@ -53,11 +54,11 @@ def restore_listings(index: Index, checkpoint: Checkpoint) -> None:
         _remove_gutter_beside(listing)
 
 
-def _containers_of_lines(index: Index) -> list[Element]:
+def _containers_of_lines(index: Index, line_holders: list[Element]) -> list[Element]:
     """The elements that hold one `div` for each line of code."""
     containers = index.with_class(_EDITOR_BODIES)
     containers += _parents(index.with_class(_EDITOR_LINES))
-    for parent in _parents([line for line in index.with_class(_LINES) if line.tag == "div"]):
+    for parent in line_holders:
         names = " ".join(element.get("class", "") for element in (parent, *islice(parent.iterancestors(), 1)))
         if _LISTING_CLASS.search(names) and not holds(parent, *_NOT_IN_CODE, "p"):
             _move_notes_out(parent)
@@ -91,7 +92,7 @@ def _sort_by_position(container: Element) -> None:
 
 def _possible_listings(index: Index) -> list[Element]:
     """The elements that have the class or the font of code, or lines that are indented with hard spaces."""
-    found = index.with_class(_POSSIBLE_LISTINGS) + _parents(index.with_class(_LINES))
+    found = index.with_class(_POSSIBLE_LISTINGS)
     for declarations, elements in index.by_style.items():
         if read_style(declarations).is_monospace:
             found += elements
@@ -101,7 +102,7 @@ def _possible_listings(index: Index) -> list[Element]:
             text = line_break.getnext().text  # type: ignore[union-attr]
         if text and text.lstrip(" \r\n").startswith(("\xa0\xa0", "\xa0 ")):
             found += islice(line_break.iterancestors("div", "p", "td", "li"), 1)
-    return list(dict.fromkeys(found))
+    return found
 
 
 def _may_be_listing(container: Element) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml import etree
 
-from .elements import Checkpoint, Element, erase, holds, lies_in, settable, short_text_of
+from .elements import Checkpoint, Element, holds, lies_in, settable, short_text_of
 from .hidden import SCREEN_READER_CLASS
 from .index import Index
 from .styles import Style, read_style
@@ -17,9 +17,11 @@ CURRENCY_SIGNS = "$€£¥₹₽₩₺₪₫฿₴₦₱￥"
 CURRENCY = re.compile(rf"[{CURRENCY_SIGNS}]|(?<![A-Za-z])(?:USD|EUR|GBP|CAD|AUD|CHF|Rs|kr|zł|Kč|lei|Ft)(?![a-z])")
 STRUCK_TAGS = ("del", "s", "strike")
 
-_STRUCK_CLASSES = ("line-through", "text-decoration-line-through", "strikethrough")
-_RAISED_CLASSES = ("sup", "superscript", "align-super")
-_LOWERED_CLASSES = ("subscript", "align-sub")
+_STYLE_OF_CLASS = {
+    **dict.fromkeys(("line-through", "text-decoration-line-through", "strikethrough"), Style(is_struck=True)),
+    **dict.fromkeys(("sup", "superscript", "align-super"), Style(is_raised=True)),
+    **dict.fromkeys(("subscript", "align-sub"), Style(is_lowered=True)),
+}
 # A class with a colon, such as `hover:line-through`, applies only in some state.
 _STRUCK_NAME = re.compile(r"^(?!.*(?::|no-?strike)).*(?:strike|line-?through|crossed|crossout)")
 _OLD_PRICE_NAME = re.compile(r"(?<![bghls])old|was|compare|original|previous|before|regular|list-?_?price|rrp")
@@ -49,9 +51,6 @@ def restore_numbers(index: Index, matches: list[Match], checkpoint: Checkpoint) 
         checkpoint()
         if _has_lower_price_beside_it(element):
             _strike(element)
-    for label in index.with_class_like(SCREEN_READER_CLASS, "sr-", "-sr", "visually", "screen"):
-        checkpoint()
-        _erase_drawn_copy(label)
 
 
 def _styled_elements(index: Index, matches: list[Match]) -> list[tuple[Element, Style]]:
@@ -60,12 +59,9 @@ def _styled_elements(index: Index, matches: list[Match]) -> list[tuple[Element, 
         style = read_style(declarations)
         if style.is_struck or style.is_raised or style.is_lowered:
             styled += [(element, style) for element in elements]
-    for classes, style in (
-        (_STRUCK_CLASSES, Style(is_struck=True)),
-        (_RAISED_CLASSES, Style(is_raised=True)),
-        (_LOWERED_CLASSES, Style(is_lowered=True)),
-    ):
-        styled += [(element, style) for element in index.with_class(classes)]
+    for element in index.with_class(_STYLE_OF_CLASS):
+        names = element.get("class", "").lower().split()
+        styled += [(element, _STYLE_OF_CLASS[name]) for name in names if name in _STYLE_OF_CLASS]
     return styled
 
 
@@ -191,14 +187,11 @@ def _trim_end(element: Element) -> None:
         element.text = settable(element.text).rstrip()
 
 
-def _erase_drawn_copy(label: Element) -> None:
-    """A number may be given twice: whole for screen readers, and in styled pieces for the eye."""
-    for copy in (label.getnext(), label.getprevious()):
-        if copy is None or copy.get("aria-hidden") != "true" or next(copy.iter(*STRUCK_TAGS), None) is not None:
-            continue
-        drawn = short_text_of(copy, _LONGEST_PRICE)
-        spoken = short_text_of(label, _LONGEST_PRICE_GROUP)
-        digits = _NOT_DIGITS.sub("", drawn)
-        if digits and digits == _NOT_DIGITS.sub("", spoken) and len(spoken) >= len(drawn.replace(" ", "")):
-            erase(copy)
-            return
+def is_drawn_copy(element: Element) -> bool:
+    """Whether an element shows, in styled pieces, a number that its neighbour gives whole for screen readers."""
+    for label in (element.getprevious(), element.getnext()):
+        if label is not None and SCREEN_READER_CLASS.search(label.get("class", "")):
+            digits = _NOT_DIGITS.sub("", short_text_of(element, _LONGEST_PRICE))
+            if digits and digits == _NOT_DIGITS.sub("", short_text_of(label, _LONGEST_PRICE_GROUP)):
+                return not holds(element, *STRUCK_TAGS)
+    return False

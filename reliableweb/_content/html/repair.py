@@ -9,9 +9,10 @@ from .elements import BLOCKS, Checkpoint, Element
 
 # libxml2 gives up at 256 levels.
 _KEPT_LEVELS = 100
+# A tag that may hide its text is kept a little deeper, or the text would show.
 _HIDING_LEVELS = 20
 _MAY_HIDE = re.compile(rb"hidden|display\s*:\s*none", re.I)
-_TAG = re.compile(rb"""<(/?)([a-z][^\s/<>]*)(?:[^<>"]+|"[^"<]*"|")*>?""", re.I)
+_TAG = re.compile(rb"""<(?P<slash>/?)(?P<name>[a-z][^\s/<>]*)(?:[^<>"]+|"[^"<]*"|")*>?""", re.I)
 
 
 def nested_tags(root: Element) -> set[str]:
@@ -26,22 +27,46 @@ def nested_tags(root: Element) -> set[str]:
 
 def flatten(source: bytes, tags: set[str], checkpoint: Checkpoint) -> bytes:
     """`source` with `tags` taken out where they nest deeply. Their text stays, and so do the breaks between blocks."""
-    stand_ins = {tag.encode(): b"<div></div>" if tag in BLOCKS else b"" for tag in tags}
-    were_kept: dict[bytes, list[bool]] = {name: [] for name in stand_ins}
-    depth = 0
+    flattener = _Flattener(tags, checkpoint)
+    return _TAG.sub(flattener.rewrite, source)
 
-    def rewrite(tag: re.Match[bytes]) -> bytes:
-        nonlocal depth
-        checkpoint()
-        name = tag[2].lower()
-        if name not in stand_ins:
+
+class _Flattener:
+    def __init__(self, tags: set[str], checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self._blocks = {tag.encode() for tag in tags & BLOCKS}
+        # For each name, whether each of its open tags was kept, so that its end tag gets the same treatment.
+        self._open_tags: dict[bytes, list[bool]] = {tag.encode(): [] for tag in tags}
+        self._depth = 0
+
+    def rewrite(self, tag: re.Match[bytes]) -> bytes:
+        self._checkpoint()
+        name = tag["name"].lower()
+        if name not in self._open_tags:
             return tag[0]
-        if not tag[1]:
-            kept = depth < _KEPT_LEVELS or (depth < _KEPT_LEVELS + _HIDING_LEVELS and bool(_MAY_HIDE.search(tag[0])))
-            were_kept[name].append(kept)
-            depth += kept
-        elif kept := bool(were_kept[name]) and were_kept[name].pop():
-            depth -= 1
-        return tag[0] if kept else stand_ins[name]
+        if tag["slash"]:
+            is_kept = self._close(name)
+        else:
+            is_kept = self._open(name, tag[0])
+        if is_kept:
+            return tag[0]
+        if name in self._blocks:
+            return b"<div></div>"
+        return b""
 
-    return _TAG.sub(rewrite, source)
+    def _open(self, name: bytes, tag: bytes) -> bool:
+        limit = _KEPT_LEVELS
+        if _MAY_HIDE.search(tag):
+            limit += _HIDING_LEVELS
+        is_kept = self._depth < limit
+        self._open_tags[name].append(is_kept)
+        if is_kept:
+            self._depth += 1
+        return is_kept
+
+    def _close(self, name: bytes) -> bool:
+        open_tags = self._open_tags[name]
+        was_kept = bool(open_tags) and open_tags.pop()
+        if was_kept:
+            self._depth -= 1
+        return was_kept

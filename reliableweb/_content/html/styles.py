@@ -8,31 +8,30 @@ from typing import NamedTuple
 
 _LONGEST_CACHED = 1000
 
-# The patterns read declarations in lower case, without white space, and with a semicolon at both ends.
-_DISPLAY_NONE = re.compile(r";display:none")
-_INVISIBLE = re.compile(r";(?:visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?[;!])")
-_OFF_SCREEN = re.compile(r";(?:left|top|text-indent):-\d{4,}px")
-_NO_HEIGHT = re.compile(r";(?:max-)?height:0(?:px)?[;!]")
-_NO_LETTERS = re.compile(r";(?:font-size:0(?:\.0+)?[a-z%]*|color:transparent)[;!]")
+_SIDE_GAPS = frozenset({"margin-left", "margin-right", "padding-left", "padding-right"})
+_PROPERTIES = _SIDE_GAPS | {
+    "color", "display", "float", "font-family", "font-size", "height", "left", "max-height", "opacity", "overflow",
+    "text-decoration", "text-decoration-line", "text-indent", "top", "vertical-align", "visibility",
+}  # fmt: skip
+_ZERO = frozenset(number + unit for number in ("0", "0.0", "0.00") for unit in ("", "px", "pt", "em", "rem", "%"))
+_FAR_OFF = re.compile(r"-\d{4,}px")
+_NOT_ZERO = re.compile(r"0?\.?[1-9]")
+_RAISED = re.compile(r"super|0?\.[3-9]\d*e[mx]")
+_SHIFTED_UP = re.compile(r"-0?\.[3-9]\d*em")
+_SMALL_FONT = re.compile(r"0?\.[4-8]\d*em|[4-8]\d%|smaller|x*-?small")
+_MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco")
 _ANIMATED = re.compile(r"(?<!text-)transform|transition|animation|will-change")
-_STRUCK = re.compile(r";text-decoration(?:-line)?:[^;:]*line-through")
-_RAISED = re.compile(r";vertical-align:(?:super|0?\.[3-9]\d*e[mx])")
-_SHIFTED_UP = re.compile(r";(?:vertical-align:(?:text-)?top|top:-0?\.[3-9]\d*em)")
-_SMALL_FONT = re.compile(r";font-size:(?:0?\.[4-8]\d*em|[4-8]\d%|smaller|x*-?small)")
-_OWN_LINE = re.compile(r";display:(?:block|flex|grid|list-item|table|table-row)[;!]")
-_OWN_BOX = re.compile(r";(?:display:table-cell|float:(?:left|right)|(?:margin|padding)-(?:left|right):0?\.?[1-9])")
-_SPREADS_CHILDREN = re.compile(r";display:(?:inline-)?(?:flex|grid)")
-_MONOSPACE = re.compile(r";font(?:-family)?:[^;:]*(?:mono(?!type)|courier|consolas|menlo|monaco)")
+_OWN_LINE = ("block", "flex", "grid", "list-item", "table", "table-row")
+_SPREADING = ("flex", "inline-flex", "grid", "inline-grid")
 
 
 class Style(NamedTuple):
     """Each way of hiding text is told apart, because each has its own innocent uses."""
 
     is_removed: bool = False
+    # Transparent, folded away or off the screen, and not as the start of an animation.
     is_invisible: bool = False
-    is_off_screen: bool = False
     has_no_letters: bool = False
-    is_animated: bool = False
     is_struck: bool = False
     is_raised: bool = False
     is_lowered: bool = False
@@ -43,7 +42,10 @@ class Style(NamedTuple):
 
     @property
     def may_hide(self) -> bool:
-        return self.is_removed or self.is_invisible or self.is_off_screen or self.has_no_letters
+        return self.is_removed or self.is_invisible or self.has_no_letters
+
+
+_PLAIN = Style()
 
 
 def read_style(declarations: str) -> Style:
@@ -54,24 +56,57 @@ def read_style(declarations: str) -> Style:
 
 
 def _read(declarations: str) -> Style:
-    css = ";" + "".join(declarations.lower().split()) + ";"
-    # Padding gives a box of no height its size: that is how pictures and videos keep their shape.
-    is_folded = ";overflow:hidden" in css and "padding" not in css and bool(_NO_HEIGHT.search(css))
+    css = "".join(declarations.lower().split()).replace("!important", "")
+    values = {}
+    for declaration in css.split(";"):
+        name, _, value = declaration.partition(":")
+        if name in _PROPERTIES:
+            values[name] = value
+    if not values:
+        return _PLAIN
+    display = values.get("display")
     return Style(
-        is_removed=bool(_DISPLAY_NONE.search(css)),
-        is_invisible=is_folded or bool(_INVISIBLE.search(css)),
-        is_off_screen=":-" in css and bool(_OFF_SCREEN.search(css)),
-        # A background can show through transparent letters.
-        has_no_letters=bool(_NO_LETTERS.search(css)) and "background" not in css,
-        is_animated=bool(_ANIMATED.search(css)),
-        is_struck=bool(_STRUCK.search(css)),
-        is_raised=bool(_RAISED.search(css) or (_SMALL_FONT.search(css) and _SHIFTED_UP.search(css))),
-        is_lowered=";vertical-align:sub" in css,
-        has_own_line=bool(_OWN_LINE.search(css)),
-        has_own_box=bool(_OWN_BOX.search(css)),
-        spreads_children=bool(_SPREADS_CHILDREN.search(css)),
-        is_monospace=bool(_MONOSPACE.search(css)),
+        is_removed=display == "none",
+        is_invisible=_is_invisible(values, css) and not _ANIMATED.search(css),
+        has_no_letters=_has_no_letters(values, css),
+        is_struck="line-through" in css,
+        is_raised=_is_raised(values),
+        is_lowered=values.get("vertical-align") == "sub",
+        has_own_line=display in _OWN_LINE,
+        has_own_box=display == "table-cell" or _is_set_aside(values),
+        spreads_children=display in _SPREADING,
+        is_monospace="font-family" in values and bool(_MONOSPACE.search(values["font-family"])),
     )
+
+
+def _is_invisible(values: dict[str, str], css: str) -> bool:
+    if values.get("visibility") in ("hidden", "collapse") or values.get("opacity") in _ZERO:
+        return True
+    if ":-" in css and any(_FAR_OFF.match(values.get(name, "")) for name in ("left", "top", "text-indent")):
+        return True
+    # Padding gives a box of no height its size: that is how pictures and videos keep their shape.
+    if values.get("overflow") != "hidden" or "padding" in css:
+        return False
+    return values.get("height") in _ZERO or values.get("max-height") in _ZERO
+
+
+def _has_no_letters(values: dict[str, str], css: str) -> bool:
+    # A background can show through transparent letters.
+    return (values.get("font-size") in _ZERO or values.get("color") == "transparent") and "background" not in css
+
+
+def _is_raised(values: dict[str, str]) -> bool:
+    alignment = values.get("vertical-align", "")
+    if alignment and _RAISED.match(alignment):
+        return True
+    is_shifted = alignment in ("top", "text-top") or ("top" in values and _SHIFTED_UP.match(values["top"]))
+    return bool(is_shifted and _SMALL_FONT.match(values.get("font-size", "")))
+
+
+def _is_set_aside(values: dict[str, str]) -> bool:
+    if values.get("float") in ("left", "right"):
+        return True
+    return any(_NOT_ZERO.match(values[name]) for name in _SIDE_GAPS.intersection(values))
 
 
 _read_cached = lru_cache(maxsize=2048)(_read)

@@ -21,9 +21,9 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
 # Both patterns begin at the colon and look back for the property, which makes them many times quicker.
 _CHANGES_TEXT = re.compile(
     r""":(?=\s?[-0chlnst])(?:
-        (?<=display:)\s?none | (?<=visibility:)\s?(?:hidden|collapse) | (?<=overflow:)\s?hidden
-        | (?:(?<=opacity:)|(?<=font-size:))\s?0(?!\.0*[1-9]) | (?<=[^-]color:)\s?transparent
-        | \s?(?:-\d{4}|line-through|super|sub\b)
+        (?<=display:)\s?none | (?<=visibility:)\s?(?:hidden|collapse)
+        | (?:(?<=opacity:)|(?<=font-size:)|(?<=height:))\s?0(?!\.0*[1-9]) | (?<=[^-]color:)\s?transparent
+        | (?<=\s:) | \s?(?:-\d{4}|line-through|super|sub\b)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -75,13 +75,13 @@ class StyleSheet:
                 sheets.append(element.text)
             else:
                 sheets.append(f"@media{{{element.text}}}")
-        self._css = _COMMENT.sub("", "\n".join(sheets)).replace(" :", ":")
+        self._css = _COMMENT.sub("", "\n".join(sheets))
 
     def matches(self, index: Index) -> list[Match]:
         """The elements whose text a rule may hide, strike out, raise or lower."""
         selectors = self._simple_selectors(index)
         candidates = index.with_class([name[1:] for name in selectors if name.startswith(".")])
-        candidates += [index.by_id[name[1:]] for name in selectors if name.startswith("#")]
+        candidates += index.with_id([name[1:] for name in selectors if name.startswith("#")])
         found = []
         for element in candidates:
             self._checkpoint()
@@ -164,8 +164,8 @@ def _used_selectors(rule: _Rule, index: Index) -> Iterator[tuple[str, list[str]]
 
 def _is_used(name: str, index: Index) -> bool:
     if name.startswith("."):
-        return name[1:] in index.class_names
-    return name[1:] in index.by_id
+        return index.has_class(name[1:])
+    return name[1:] in index.ids
 
 
 def _names_of(element: Element) -> set[str]:

@@ -18,7 +18,7 @@ from reliableweb._content.html.elements import (
     text_of,
 )
 from reliableweb._content.html.hidden import SCREEN_READER_CLASS
-from reliableweb._content.html.numbers import CURRENCY_SIGNS
+from reliableweb._content.html.numbers import CURRENCY_SIGNS, is_drawn_copy
 from reliableweb._content.html.tables import icon_label
 from reliableweb._content.invisible import visible_line
 
@@ -188,6 +188,8 @@ class Phrases:
             self.line.add_code(text)
 
     def _span(self, span: Element) -> None:
+        if span.get("aria-hidden") and is_drawn_copy(span):
+            return
         classes = span.get("class")
         if classes:
             if "math" in classes and _TEX_IN_TEXT.fullmatch(text_of(span).strip()):
