@@ -64,7 +64,8 @@ def text_of(element: Element) -> str:
 
 def short_text_of(element: Element, max_chars: int) -> str:
     """The squeezed text of a small element, and nothing for a larger one, which is not read to its end."""
-    if len(element) and next(islice(element.iter(), _MANY_ELEMENTS, None), None) is not None:
+    # `len` would count every child.
+    if next(islice(element.iter(), _MANY_ELEMENTS, None), None) is not None:
         return ""
     text = text_of(element)
     if len(text) > _MOSTLY_SPACE * max_chars:
@@ -102,6 +103,11 @@ def holds(element: Element, *tags: str) -> bool:
 def lies_in(element: Element, *tags: str) -> bool:
     """Whether an element with one of these tags lies around this one."""
     return next(element.iterancestors(*tags), None) is not None
+
+
+def is_in_page(element: Element, root: Element) -> bool:
+    """Whether an element is still there, after steps that may have removed what was around it."""
+    return root in element.iterancestors()
 
 
 def count_elements(root: Element) -> int:

@@ -25,6 +25,7 @@ _STYLE_OF_CLASS = {
 # A class with a colon, such as `hover:line-through`, applies only in some state.
 _STRUCK_NAME = re.compile(r"^(?!.*(?::|no-?strike)).*(?:strike|line-?through|crossed|crossout)")
 _OLD_PRICE_NAME = re.compile(r"(?<![bghls])old|was|compare|original|previous|before|regular|list-?_?price|rrp")
+_OLD_PRICE_CLASSES = ("old", "was", "compare-at", "rrp")
 _CENTS_NAME = re.compile(r"(?<![a-z])cents?(?![a-z])|cents$|fraction|decimal")
 _NUMBER = re.compile(r"\d(?:[\d.,]|\s(?=\d{3}))*")
 _WHOLE_NUMBER = re.compile(r"(?<![\d.,])\d+(?:[.,\s]\d{3})*\s*$")
@@ -47,7 +48,7 @@ def restore_numbers(index: Index, matches: list[Match], checkpoint: Checkpoint) 
         checkpoint()
         if len(_amounts(element, _LONGEST_PRICE)) == 1:
             _strike(element)
-    for element in index.with_class_like(_OLD_PRICE_NAME, "price"):
+    for element in index.with_class_like(_OLD_PRICE_NAME, "price") + index.with_class(_OLD_PRICE_CLASSES):
         checkpoint()
         if _has_lower_price_beside_it(element):
             _strike(element)

@@ -9,7 +9,7 @@ from lxml import etree
 
 from reliableweb._content.invisible import visible_line
 
-from .elements import Checkpoint, Element, erase, settable, text_of
+from .elements import Checkpoint, Element, erase, is_in_page, settable, text_of
 from .index import ElementsByValue
 
 LANDMARKS = {
@@ -53,7 +53,7 @@ def label_panels(root: Element, by_role: ElementsByValue, checkpoint: Checkpoint
 
 
 def _still_in_page(root: Element, by_role: ElementsByValue, role: str) -> list[Element]:
-    return [element for element in by_role.get(role, ()) if element.get("role") and root in element.iterancestors()]
+    return [element for element in by_role.get(role, ()) if element.get("role") and is_in_page(element, root)]
 
 
 def _move_label(tab: Element, panel: Element) -> None:

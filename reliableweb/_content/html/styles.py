@@ -11,7 +11,7 @@ _LONGEST_CACHED = 1000
 _SIDE_GAPS = frozenset({"margin-left", "margin-right", "padding-left", "padding-right"})
 _PROPERTIES = _SIDE_GAPS | {
     "color", "display", "float", "font-family", "font-size", "height", "left", "max-height", "opacity", "overflow",
-    "text-decoration", "text-decoration-line", "text-indent", "top", "vertical-align", "visibility",
+    "text-decoration", "text-decoration-line", "text-indent", "top", "vertical-align", "visibility", "white-space",
 }  # fmt: skip
 _ZERO = frozenset(number + unit for number in ("0", "0.0", "0.00") for unit in ("", "px", "pt", "em", "rem", "%"))
 _FAR_OFF = re.compile(r"-\d{4,}px")
@@ -38,7 +38,8 @@ class Style(NamedTuple):
     has_own_line: bool = False
     has_own_box: bool = False
     spreads_children: bool = False
-    is_monospace: bool = False
+    # In a font of fixed width, or with its white space kept.
+    is_like_code: bool = False
 
     @property
     def may_hide(self) -> bool:
@@ -75,7 +76,7 @@ def _read(declarations: str) -> Style:
         has_own_line=display in _OWN_LINE,
         has_own_box=display == "table-cell" or _is_set_aside(values),
         spreads_children=display in _SPREADING,
-        is_monospace="font-family" in values and bool(_MONOSPACE.search(values["font-family"])),
+        is_like_code=values.get("white-space") == "pre" or bool(_MONOSPACE.search(values.get("font-family", ""))),
     )
 
 

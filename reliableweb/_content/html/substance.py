@@ -84,20 +84,32 @@ def _has_visible_paragraphs(root: Element, hidden: set[Element], checkpoint: Che
 
 
 def _holders_of_landmarks(root: Element, hidden: dict[Element, Style], checkpoint: Checkpoint) -> set[Element]:
-    """The hidden elements around the page's only `main` or its only headline, if they have most of its text."""
-    for tag in ("main", "h1"):
-        holders: list[Element] = []
-        for landmark in root.iter(tag):
-            checkpoint()
-            around = [element for element in (landmark, *landmark.iterancestors()) if element in hidden]
-            if not around:
-                return set()
-            holders = holders or around
-        if holders:
-            inside = _measure(holders[-1], hidden.keys() - holders, checkpoint)
-            if inside.text > _measure(root, hidden, checkpoint).prose:
-                return set(holders)
-    return set()
+    """The hidden elements around the page's `main` or its headline, if they have most of its text."""
+    around_main = _hidden_around(root, "main", hidden, checkpoint)
+    around_headline = _hidden_around(root, "h1", hidden, checkpoint)
+    has_visible_main = not around_main and holds(root, "main")
+    holders = around_main or around_headline
+    if not holders or has_visible_main:
+        return set()
+    visible_prose = _measure(root, hidden, checkpoint).prose
+    has_visible_headline = not around_headline and holds(root, "h1")
+    if has_visible_headline and visible_prose >= _SHORTEST_ARTICLE:
+        return set()
+    if _measure(holders[-1], hidden.keys() - holders, checkpoint).text <= visible_prose:
+        return set()
+    return set(holders)
+
+
+def _hidden_around(root: Element, tag: str, hidden: Container[Element], checkpoint: Checkpoint) -> list[Element]:
+    """What hides the first element with this tag, from the inside out. Nothing, if any such element shows."""
+    first: list[Element] = []
+    for landmark in root.iter(tag):
+        checkpoint()
+        around = [element for element in (landmark, *landmark.iterancestors()) if element in hidden]
+        if not around:
+            return []
+        first = first or around
+    return first
 
 
 def _inner_wrappers(body: Element, hidden: Container[Element]) -> list[Element]:

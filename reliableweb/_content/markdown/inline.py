@@ -166,6 +166,9 @@ class Line:
         for mark in self._marks:
             if mark.at is None and mark.opener:
                 self._write_opener(mark)
+        # After the brackets of a note's mark, parentheses would make a link.
+        if markdown[:1] == "(" and parts and parts[-1].endswith("]") and not parts[-1].endswith("\\]"):
+            parts.append("\\")
         parts.append(markdown)
         self._gap = ""
         self._code = None
@@ -219,12 +222,12 @@ class Line:
             opens_badly = letter_before and not self._character_beside(start, 1, edges).isalnum()
             closes_badly = letter_after and not self._character_beside(end, -1, edges).isalnum()
             touches_mark = start - 1 in edges or end + 1 in edges
-            if parts[start] == _STRUCK and not touches_mark:
+            if parts[start] == _STRUCK:
                 if opens_badly:
                     parts[start] = f" {_STRUCK}"
                 if closes_badly:
                     parts[end] = f"{_STRUCK} "
-            elif parts[start] != _STRUCK and (opens_badly or closes_badly or touches_mark):
+            elif opens_badly or closes_badly or touches_mark:
                 parts[start] = parts[end] = ""
         self._emphases = []
 

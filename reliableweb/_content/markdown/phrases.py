@@ -14,22 +14,22 @@ from reliableweb._content.html.elements import (
     Element,
     erase,
     holds,
-    short_text_of,
     text_of,
 )
 from reliableweb._content.html.hidden import SCREEN_READER_CLASS
 from reliableweb._content.html.numbers import CURRENCY_SIGNS, is_drawn_copy
-from reliableweb._content.html.tables import icon_label
 from reliableweb._content.invisible import visible_line
 
 from .escaping import escape_inline
 from .inline import Line
-from .spacing import Spacing, has_own_line
+from .spacing import Spacing, before_small_number, has_own_line, is_note_mark
+from .tables import with_icon
 from .targets import Targets
 
 _MARKS = {"b": "**", "strong": "**", "em": "*", "i": "*", "del": "~~", "s": "~~", "strike": "~~"}
 _PERMALINK_SIGNS = frozenset({"#", "¶", "§", "🔗", "⚓", "\uf0c1"})
-_NOTE_NUMBER = re.compile(r"\d{1,3}")
+_NOTE_CLASS = re.compile(r"footnote|endnote|cit[ae]|(?<![a-z])(?:fn|ref|note)(?![a-z])", re.I)
+_NOTE_ADDRESS = re.compile(r"#.*(?:note|fn|ftn|ref|cite)", re.I)
 # These read the same whether they are raised or not.
 _PLAIN_WHEN_RAISED = re.compile(rf"\[.*|[®™©{CURRENCY_SIGNS}]|st|nd|rd|th|[.,]\d\d", re.S)
 _TEX_IN_TEXT = re.compile(r"(\\\(|\\\[|\$|\\begin)[^`]*")
@@ -104,8 +104,8 @@ class Phrases:
     def cell(self, cell: Element) -> str:
         """A cell's content, or else what its icon stands for, such as a tick. The cell is used up."""
         text = self.one_line(cell)
-        if not text and len(cell):
-            text = escape_inline(icon_label(cell))
+        if len(cell):
+            text = with_icon(text, cell)
         erase(cell)
         return text
 
@@ -124,7 +124,7 @@ class Phrases:
 
     def _script(self, element: Element) -> None:
         """Raised and lowered text keeps its tag, or ten to the sixth would read as 106."""
-        has_note_mark = len(element) == 1 and not element.text and _is_note_mark(element[0])
+        has_note_mark = len(element) == 1 and not element.text and is_note_mark(element[0])
         if has_note_mark:
             self._note_mark(element[0])
             self._add_text(element[0].tail or "")
@@ -138,7 +138,7 @@ class Phrases:
         if "#" in reference:
             if text_of(link).strip() in _PERMALINK_SIGNS:
                 return
-            if _is_note_mark(link) and self._touches_text(link):
+            if is_note_mark(link) and (self._touches_text(link) or _NOTE_ADDRESS.match(reference)):
                 self._note_mark(link)
                 return
         target = self._targets.resolve(reference)
@@ -154,7 +154,7 @@ class Phrases:
         """Brackets keep 412 with note 1 from reading as 4121, or as a power."""
         target = self._targets.resolve(link.get("href", ""))
         is_open = bool(target) and self.line.open("[", f"]({target})")
-        self._raw.append(f"[{text_of(link).strip()}]")
+        self.line.add_markdown(f"[{text_of(link).strip()}]")
         if is_open:
             self.line.close()
 
@@ -201,8 +201,20 @@ class Phrases:
             self._end_line()
             self.write_children(span)
             self._end_line()
+        elif self._raw and self._raw[-1][-1:].isdigit() and (span.text or "").isdecimal():
+            self._number_after_digits(span)
         else:
             self.write_children(span)
+
+    def _number_after_digits(self, span: Element) -> None:
+        if _NOTE_CLASS.search(span.get("class", "")) and not len(span):
+            self._note_mark(span)
+            return
+        previous = span.getprevious()
+        # Between two elements, `Spacing` has decided already.
+        if previous is None or previous.tail:
+            self._add_text(before_small_number(self._raw[-1], span))
+        self.write_children(span)
 
     def _end_line(self) -> None:
         if self._is_one_line:
@@ -249,14 +261,17 @@ class Phrases:
 
 
 def _is_alone(element: Element) -> bool:
+    """Whether no other text shares the first or the last line of an element."""
+    previous, following = element.getprevious(), element.getnext()
+    if any(other is not None and other.tag != "br" and other.tag not in BLOCKS for other in (previous, following)):
+        return False
     parent = element.getparent()
-    return parent is not None and len(parent) == 1 and not f"{parent.text or ''}{element.tail or ''}".strip()
-
-
-def _is_note_mark(link: Element) -> bool:
-    """Whether this is a number that links to a place in a page."""
-    has_fragment = link.tag == "a" and bool(link.get("href", "").partition("#")[2])
-    return has_fragment and not holds(link, "sup") and bool(_NOTE_NUMBER.fullmatch(short_text_of(link, 3)))
+    text_before = None
+    if previous is not None:
+        text_before = previous.tail
+    elif parent is not None:
+        text_before = parent.text
+    return not f"{text_before or ''}{element.tail or ''}".strip()
 
 
 _WRITERS: dict[str, Callable[[Phrases, Element], None]] = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from reliableweb._content.html.elements import Element, first_text, last_text, short_text_of
+from reliableweb._content.html.elements import Element, first_text, holds, last_text, short_text_of
 from reliableweb._content.html.hidden import SCREEN_READER_CLASS
 from reliableweb._content.html.numbers import CURRENCY, CURRENCY_SIGNS, decimal_mark
 from reliableweb._content.html.styles import read_style
@@ -13,7 +13,9 @@ _SPACED_TAGS = frozenset({"span", "a", "time", "b", "strong", "em", "i", "small"
 _SPREADS_CHILDREN = re.compile(r"(?:^|\s)(?:d-|inline-|d-inline-)?(?:flex|grid)(?:\s|$)")
 _OWN_LINE_CLASSES = frozenset({"block", "d-block"})
 _PRICE_WITH_CENTS = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*\d\d(?![\d.,])")
+_ENDS_IN_WHOLE_PRICE = re.compile(rf"[{CURRENCY_SIGNS}] ?\d+(?:[.,]\d{{3}})*$")
 _LONGEST_PRICE = 16
+_LONGEST_NOTE_NUMBER = 3
 # Google Docs and word processors number the classes of their runs of text.
 _RUN_CLASS = re.compile(r"(?:[a-zA-Z]\d+ ?)*")
 
@@ -27,6 +29,25 @@ def has_own_line(span: Element) -> bool:
     return classes is not None and "block" in classes and not _OWN_LINE_CLASSES.isdisjoint(classes.split())
 
 
+def is_note_mark(link: Element) -> bool:
+    """Whether this is a number that links to a place in a page."""
+    has_fragment = link.tag == "a" and bool(link.get("href", "").partition("#")[2])
+    return has_fragment and short_text_of(link, _LONGEST_NOTE_NUMBER).isdecimal() and not holds(link, "sup")
+
+
+def before_small_number(before: str, span: Element) -> str:
+    """What keeps a span that holds only a number from running into the digits of the text `before` it."""
+    number = (span.text or "").strip()
+    is_styled = "font-size" in span.get("style", "") or not _is_formatting(span)
+    if not number.isdecimal() or not span.attrib or not is_styled:
+        return ""
+    if len(number) == 2 and _ENDS_IN_WHOLE_PRICE.search(before[-_LONGEST_PRICE:]):
+        return decimal_mark(before[-_LONGEST_PRICE:])
+    if span.get("class"):
+        return " "
+    return ""
+
+
 class Spacing:
     """For the children of one element."""
 
@@ -38,6 +59,10 @@ class Spacing:
         """A space, a decimal mark or nothing, for two elements with no text between them."""
         if left.tag not in _SPACED_TAGS or right.tag not in _SPACED_TAGS:
             return ""
+        if left.tag != "a" and is_note_mark(right):
+            return ""
+        if left.tag == right.tag == "a" and left.get("href") != right.get("href"):
+            return " "
         before = last_text(left)
         if before[-1:].isspace():
             return ""
@@ -55,7 +80,7 @@ class Spacing:
     def _between_digits(self, left: Element, right: Element, before: str, after: str) -> str:
         if len(after.strip()) == 2 and after.strip().isdigit() and self._is_one_price():
             return decimal_mark(before)
-        if self._is_laid_out_apart(left, right):
+        if "a" in (left.tag, right.tag) or self._is_laid_out_apart(left, right):
             return " "
         # Counters draw each digit by itself, and word processors cut their text anywhere.
         if len(before) == len(after) == 1 or _is_formatting(left) or _is_formatting(right):
@@ -68,8 +93,6 @@ class Spacing:
 
     def _are_apart(self, left: Element, right: Element, before: str, after: str) -> bool:
         last, first = before[-1], after[0]
-        if left.tag == right.tag == "a":
-            return left.get("href") != right.get("href")
         if last.isdigit() and first in CURRENCY_SIGNS:
             return after[1:2].isdigit() or len(right) > 0
         if last in CURRENCY_SIGNS or not (first.isalnum() or first in CURRENCY_SIGNS):

@@ -6,8 +6,11 @@ import re
 from collections.abc import Callable
 from itertools import zip_longest
 
-from reliableweb._content.html.elements import CELLS, Checkpoint, Element, erase, holds, text_of
+from reliableweb._content.html.elements import CELLS, Checkpoint, Element, erase, first_text, holds, text_of
+from reliableweb._content.html.tables import icon_label
 from reliableweb._content.invisible import visible_line
+
+from .escaping import escape_inline
 
 _NOT_IN_DATA = ("table", "h1", "article", "main")
 _LONGEST_BARE_CELL = 1000
@@ -16,6 +19,7 @@ _LONGEST_LABEL = 80
 _MAX_COLUMNS = 100
 _MAX_SLOTS = 1_000_000
 _MAX_PADDED_SLOTS = 100_000
+_YES_OR_NO = re.compile(r"[✓✗]|yes|no|(?:not )?(?:included|supported|available)", re.I)
 _NUMBER = re.compile(r"\s*(\d{1,9})")
 
 
@@ -103,6 +107,19 @@ def pipe_table(table: Element, cell_text: Callable[[Element], str], checkpoint: 
         row += [""] * (width - len(row))
     rows.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def with_icon(text: str, cell: Element) -> str:
+    """A cell's markdown, with what its icon stands for."""
+    if not text:
+        return escape_inline(icon_label(cell))
+    # Beside text, most icons are ornaments. One that says yes or no is not.
+    icon = cell[0]
+    if icon.tag in ("i", "img", "span") and not first_text(icon) and not text.startswith("!["):
+        label = icon_label(icon)
+        if _YES_OR_NO.fullmatch(label) and label.lower() not in text.lower().split():
+            return f"{label} {text}"
+    return text
 
 
 def _grid(table: Element, checkpoint: Checkpoint) -> list[list[Element | None]]:

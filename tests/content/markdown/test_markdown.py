@@ -5,21 +5,8 @@ import html
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml.html import fragment_fromstring
-from markdown_it import MarkdownIt
 
-from reliableweb import extract
-
-URL = "https://shore.example/guide/pools"
-RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-
-
-def markdown(body, **options):
-    return extract(f"<html><body>{body}</body></html>", URL, main_content=False, **options).markdown
-
-
-def rendered(body, **options):
-    return fragment_fromstring(RENDERER.render(markdown(body, **options)), create_parent=True)
+from support.markup import markdown, rendered
 
 
 @pytest.mark.parametrize(
@@ -64,68 +51,6 @@ def test_code_and_tables_stay_inside_their_item():
     assert page.findtext("ol/li/pre/code") == "if a:\n    b\n"
     assert page.findtext("ol/li/table//th") == "x"
     assert len(page.findall("ol/li")) == 2
-
-
-@pytest.mark.parametrize(
-    "listing",
-    [
-        '<pre><code class="language-python">if a &lt; b:\n    go(*c)\n</code></pre>',
-        '<div class="highlight-python"><pre><span class="linenos">1</span>if a &lt; b:\n'
-        '<span class="linenos">2</span>    go(*c)</pre></div>',
-        '<table class="highlighttable language-python"><tr><td class="linenos"><pre>1\n2</pre></td>'
-        "<td><pre>if a &lt; b:\n    go(*c)</pre></td></tr></table>",
-        '<table class="highlight" data-lang="python"><tr><td class="blob-num">1</td><td>if a &lt; b:</td></tr>\n'
-        '<tr><td class="blob-num">2</td><td>    go(*c)</td></tr></table>',
-        '<pre data-language="python"><button>Copy</button><span class="line">if a &lt; b:</span>'
-        '<span class="line">&nbsp;&nbsp;&nbsp;&nbsp;go(*c)</span></pre>',
-        '<pre class="lang-python">if a &lt; b:<br>    go(*c)</pre>',
-    ],
-)
-def test_code_is_fenced_with_its_language_and_without_line_numbers(listing):
-    assert markdown(listing) == "```python\nif a < b:\n    go(*c)\n```"
-
-
-def test_code_cannot_close_its_own_fence():
-    assert rendered("<pre>```\n# no heading\n```</pre>").findtext("pre/code") == "```\n# no heading\n```\n"
-
-
-def test_spans_are_laid_out_so_that_values_stay_under_their_headers():
-    body = """<table><caption>Heights</caption><tr><th>Day<th colspan=2>Tide</tr>
-    <tr><td rowspan=2>Monday<td>high<td>4|5 m</tr><tr><td>low<td><p>1</p><p>m</p></tr></table>"""
-    assert markdown(body).splitlines() == [
-        "Heights",
-        "",
-        "| Day | Tide |  |",
-        "| --- | --- | --- |",
-        "| Monday | high | 4\\|5 m |",
-        "|  | low | 1 m |",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("cell", "expected"),
-    [
-        ("1<br>200", "1; 200"),
-        ("<ul><li>red<li>sea green</ul>", "red; sea green"),
-        ("<pre>a = 1</pre>", "`a = 1`"),
-        ('<svg aria-label="Yes"><path/></svg>', "Yes"),
-        ('<img alt="No">', "No"),
-    ],
-)
-def test_a_cell_keeps_its_meaning_on_one_line(cell, expected):
-    assert markdown(f"<table><tr><th>A<th>B<tr><td><td>{cell}</table>").splitlines()[-1] == f"|  | {expected} |"
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        '<table role="presentation"><tr><td>Left</td><td>Right</td></tr></table>',
-        "<table><tr><td>Left</td></tr><tr><td>Right</td></tr></table>",
-        "<table><tr><td>Left</td><td><table><tr><td>Right</td></tr></table></td></tr></table>",
-    ],
-)
-def test_layout_tables_are_unwrapped(table):
-    assert markdown(table) == "Left\n\nRight"
 
 
 @pytest.mark.parametrize(
@@ -199,36 +124,3 @@ def test_text_that_looks_like_markdown_stays_text(text):
 )
 def test_text_without_spaces_gains_none(body, expected):
     assert markdown(body) == expected
-
-
-@pytest.mark.parametrize(
-    "unseen",
-    [
-        "<!-- secret -->",
-        "<script>secret</script><style>secret</style><template>secret</template>",
-        '<span style="color: red; DISPLAY : None !important">secret</span>',
-        "<span hidden>secret</span>",
-        '<span style="visibility:hidden">secret</span>',
-        '<span style="font-size:0">secret</span>',
-        '<span style="position:absolute;left:-9999px">secret</span>',
-        "<noscript>Turn on JavaScript</noscript>",
-        "".join(chr(0xE0000 + ord(letter)) for letter in "secret"),
-        "\u200b\u202e\x1b",
-    ],
-)
-def test_what_no_visitor_sees_is_dropped(unseen):
-    assert markdown(f"<div>Tide {unseen}pools</div>") == "Tide pools"
-
-
-@pytest.mark.parametrize(
-    "collapsed",
-    [
-        "<details><summary>More</summary><p>Crabs hide.</p></details>",
-        '<div role="tabpanel" hidden>Crabs hide.</div>',
-        '<div class="accordion-body" style="display:none">Crabs hide.</div>',
-        '<button aria-controls="p2">More</button><div id="p2" hidden>Crabs hide.</div>',
-        '<div hidden="until-found">Crabs hide.</div>',
-    ],
-)
-def test_tabs_and_collapsed_sections_are_content(collapsed):
-    assert "Crabs hide." in markdown(collapsed)
