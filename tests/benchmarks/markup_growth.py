@@ -62,7 +62,7 @@ def many_attributes(period, size):
     letters = string.ascii_lowercase + string.digits
     names = ("".join(name) for length in (1, 2, 3) for name in itertools.product(letters, repeat=length))
     tag = f"<p {' '.join(names)}"[: period - 10] + ">"
-    return "text " + f"{tag:{period - 3}}<b>" * (size // period)
+    return "<p>text" + f"{tag:{period - 3}}<b>" * (size // period)
 
 
 def cpu_seconds(page):
