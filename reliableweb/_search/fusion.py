@@ -103,7 +103,7 @@ def fuse(rankings: Iterable[Ranking], max_results: int) -> tuple[tuple[Result, .
         out_of_period |= ranking.out_of_period
     scores: dict[str, float] = {}
     for ranking in by_authority:
-        weight = _weight(ranking, [other for other in by_authority if other is not ranking])
+        weight = _weight(ranking, [other for other in by_authority if other is not ranking and other.entries])
         keys = [key for key in ranking.entries if key not in out_of_period]
         for place, key in enumerate(keys, 1):
             scores[key] = scores.get(key, 0.0) + weight / (K + place)
@@ -120,13 +120,22 @@ def _weight(ranking: Ranking, others: list[Ranking]) -> float:
 
 
 def _is_off_topic(ranking: Ranking, others: list[Ranking]) -> bool:
-    """Whether a list shares no page with the others, and lacks the query's words although another list has them."""
-    if not others or any(ranking.entries.keys() & other.entries.keys() for other in others):
+    """Whether a list lacks the query's words, as do all that share a page with it, although another list has them."""
+    agreeing = [ranking]
+    differing = []
+    for other in others:
+        if ranking.entries.keys().isdisjoint(other.entries):
+            differing.append(other)
+        else:
+            agreeing.append(other)
+    if not differing or ranking.coverage is None:
         return False
-    if ranking.coverage is None:
-        return False
-    best_coverage = max(other.coverage or 0.0 for other in others)
-    return best_coverage >= _ON_TOPIC_COVERAGE and ranking.coverage < _OFF_TOPIC_SHARE * best_coverage
+    best = _best_coverage(differing)
+    return best >= _ON_TOPIC_COVERAGE and _best_coverage(agreeing) < _OFF_TOPIC_SHARE * best
+
+
+def _best_coverage(rankings: list[Ranking]) -> float:
+    return max(ranking.coverage or 0.0 for ranking in rankings)
 
 
 def _merge(key: str, score: float, rankings: list[Ranking]) -> Result:

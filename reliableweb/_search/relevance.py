@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from reliableweb._content.passages.terms import fold, terms_of
+from reliableweb._content.passages.folding import fold
+from reliableweb._content.passages.terms import terms_of
 from reliableweb._providers.query import Hit
 from reliableweb._providers.scripts import main_script
 

@@ -115,6 +115,14 @@ def test_a_plan_without_safe_search_keeps_tavily_for_other_searches(answering):
     assert outcome_of_search(client) == "auth"
 
 
+def test_serpers_free_plan_is_asked_again_in_plain_words(wire, make_client):
+    wire.post(ANY_URL, status=400, json={"message": "Query pattern not allowed for free accounts."})
+    wire.post(ANY_URL, json={"organic": [{"link": "https://other.org/"}, {"link": URL}]})
+    found = make_client(engines="serper", api_keys={"serper": "k"}).search('"tide pools" -shop site:example.org')
+    assert [result.url for result in found] == [URL]
+    assert json.loads(wire.calls[1].request.body)["q"] == "tide pools"
+
+
 def test_one_suspended_engine_leaves_searxngs_empty_answer_standing(answering):
     client = answering("searxng", json={"results": [], "unresponsive_engines": [["brave", "Suspended: CAPTCHA"]]})
     assert [attempt.outcome for attempt in client.search("x").attempts] == ["empty"]

@@ -51,7 +51,7 @@ def assert_has(fields, expected):
         ("you+", {"freshness": "week", "include_domains": ["x.org"], "language": "JA", "country": "JP"}),
         ("firecrawl", {"includeDomains": ["x.org"], "tbs": "qdr:w", "country": "JP"}),
         ("serper", {"q": "tides site:x.org", "tbs": "qdr:w", "gl": "jp", "hl": "ja"}),
-        ("bocha", {"freshness": "oneWeek"}),
+        ("bocha", {"freshness": "oneWeek", "include": "x.org"}),
         ("duckduckgo", {"q": "tides site:x.org", "df": "w", "kl": "jp-jp"}),
         ("searxng", {"q": "tides site:x.org", "time_range": "week", "language": "ja-JP"}),
     ],

@@ -208,6 +208,11 @@ def test_a_list_that_has_nothing_to_do_with_the_query_goes_last(fused, query, on
     assert len(found) == 20
 
 
+def test_two_lists_that_agree_off_topic_do_not_take_the_top(fused):
+    wrong = titled("wrong", "Bread")
+    assert urls(fused(wrong, wrong, titled("right", "Tide pools"), query="tide pools"))[0] == "https://right.org/0"
+
+
 @pytest.mark.parametrize(("title", "semantic"), [("Myocardial infarction", "a"), ("心肌梗死的症状", "")])
 def test_a_list_that_may_be_right_in_other_words_loses_only_the_top(fused, title, semantic):
     found = fused(titled("other", title), titled("same", "Heart attack"), query="heart attack", semantic=semantic)

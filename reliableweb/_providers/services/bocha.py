@@ -1,11 +1,12 @@
-"""Bocha's search of the Chinese web. Needs a key, and takes no domain filter."""
+"""Bocha's search of the Chinese web. Needs a key."""
 
 from __future__ import annotations
 
 from reliableweb._providers.base import Engine, Failure, Hit, Query, Reply, Request, message_of, outcome_of
-from reliableweb._providers.query_helpers import range_or_days, result_count
+from reliableweb._providers.query_helpers import excluded_hosts, included_hosts, only_if, range_or_days, result_count
 from reliableweb._providers.reply_helpers import read_hits
 
+_MAX_DOMAINS = 20
 _FRESHNESS = {None: "noLimit", "day": "oneDay", "week": "oneWeek", "month": "oneMonth", "year": "oneYear"}
 
 
@@ -19,6 +20,9 @@ class Bocha(Engine):
     filters_dates = True
     stands_in_for_news = True
 
+    def applies_domains(self, query: Query) -> bool:
+        return 0 < len(included_hosts(query)) <= _MAX_DOMAINS
+
     def request(self, query: Query) -> Request:
         period = range_or_days(query.recent_if_news(), "..")
         body = {
@@ -26,6 +30,8 @@ class Bocha(Engine):
             "count": result_count(query, 50),
             "summary": True,
             "freshness": _FRESHNESS.get(period, period),
+            "include": only_if(self.applies_domains(query), "|".join(query.include_domains)),
+            "exclude": "|".join(excluded_hosts(query)[:_MAX_DOMAINS]) or None,
         }
         url = "https://api.bochaai.com/v1/web-search"
         return Request("POST", url, json=body, headers={"Authorization": self.bearer})

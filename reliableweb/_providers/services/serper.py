@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from reliableweb._models import Outcome
-from reliableweb._providers.base import Engine, Failure, Hit, Query, Reply, Request
+from reliableweb._providers.base import Engine, Failure, Hit, Query, Reply, Request, Send
 from reliableweb._providers.query_helpers import with_site_operators
 from reliableweb._providers.reply_helpers import answer_in, read_hits
 
 API_URL = "https://google.serper.dev"
+_SYNTAX = re.compile(r'["“”()]|\bOR\b|\bAND\b|(?<!\S)-\S+')
 
 
 class Serper(Engine):
@@ -23,11 +27,20 @@ class Serper(Engine):
         body = {"q": with_site_operators(query.text, query, 2000), "num": 10}
         if query.region:
             body["gl"] = query.region.lower()
-        if query.short_language:
+        # Its dates come in this language, and we can read only English ones.
+        needs_dates = query.has_period and not self.applies_period(query)
+        if query.short_language and not needs_dates:
             body["hl"] = query.short_language.lower()
         if query.enclosing_range:
             body["tbs"] = f"qdr:{query.enclosing_range[0]}"
         return Request("POST", f"{API_URL}/{query.topic or 'search'}", json=body, headers={"X-API-KEY": self.key})
+
+    def search(self, query: Query, send: Send) -> list[Hit]:
+        reply = send(self.request(query))
+        if reply.status == 400 and "pattern not allowed" in reply.text:  # the free plan takes no operators or quotes
+            plain_words = _SYNTAX.sub(" ", query.text)
+            reply = send(self.request(replace(query, text=plain_words, include_domains=(), exclude_domains=())))
+        return self.parse(self.check(reply))
 
     def explain(self, reply: Reply) -> Failure:
         failure = super().explain(reply)

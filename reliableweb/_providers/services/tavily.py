@@ -50,10 +50,12 @@ class Tavily(Engine):
             "country": only_if(query.topic != "news", _COUNTRIES.get(query.region or "")),
             "language": _language(query),
             "include_published_date": True,
-            "include_raw_content": only_if(query.page_text, "markdown"),
             "filter_by_published_date": only_if(query.has_period, True),  # or undated pages pass any period
             **_period(query),
         }
+        if query.page_text:
+            # Whole pages have no limit on their length, so fewer are asked for.
+            body |= {"include_raw_content": "markdown", "max_results": min(max(10, query.max_results), DEPTH)}
         headers = {"Authorization": self.bearer}
         if not self.key:
             headers["X-Tavily-Access-Mode"] = "keyless"
