@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 
 from typing_extensions import Unpack
@@ -13,6 +14,7 @@ from reliableweb._errors import ProviderError, WebError
 from reliableweb._models import SearchResults
 from reliableweb._search.option_values import read_query
 from reliableweb._search.options import Day, Domains, Filters, SearchOptions, read_options
+from reliableweb._search.searcher import Searcher
 from reliableweb._settings.arguments import start_clock
 
 from .base import BaseClient
@@ -67,6 +69,20 @@ class SearchVerbs(BaseClient):
         found = self._search(options, start_clock(budget, self.search_budget, cancel))
         return _as_asked(found, query)
 
+    def search_stream(
+        self,
+        query: str,
+        max_results: int = 8,
+        *,
+        budget: float | None = None,
+        cancel: threading.Event | None = None,
+        **filters: Unpack[Filters],
+    ) -> Generator[SearchResults, None, None]:
+        """Yield the fused results after each engine's answer. The last is what `search` returns."""
+        options = read_options(query, max_results, **filters)
+        stream = self._search_stream(options, start_clock(budget, self.search_budget, cancel))
+        return _each_as_asked(stream, query)
+
     def search_many(
         self,
         queries: Iterable[str],
@@ -91,12 +107,24 @@ class SearchVerbs(BaseClient):
         )
 
     def _search(self, options: SearchOptions, deadline: Deadline, *, in_batch: bool = False) -> SearchResults:
+        return self._checked_searcher().search(options, deadline, in_batch=in_batch)
+
+    def _search_stream(self, options: SearchOptions, deadline: Deadline) -> Generator[SearchResults, None, None]:
+        return self._checked_searcher().stream(options, deadline)
+
+    def _checked_searcher(self) -> Searcher:
         runtime = self._checked_runtime(_GOVERNING_SETTINGS)
         if not self._providers.engines:
             lacking = [f"{name} has no key: {how_to_add_key(name)}" for name in self._providers.lacking_keys]
             reason = "; ".join(lacking) or "the settings engines and disabled_engines leave none"
             raise ProviderError(f"no engine can be used: {reason}", retryable=False)
-        return runtime.searcher.search(options, deadline, in_batch=in_batch)
+        return runtime.searcher
+
+
+def _each_as_asked(stream: Generator[SearchResults, None, None], query: str) -> Generator[SearchResults, None, None]:
+    with closing(stream):
+        for found in stream:
+            yield _as_asked(found, query)
 
 
 def _as_asked(found: SearchResults, query: str) -> SearchResults:

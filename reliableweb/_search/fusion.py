@@ -49,9 +49,9 @@ class Ranking:
     engine: str
     authority: int
     entries: dict[str, Entry]
-    out_of_period: frozenset[str] = frozenset()
-    query: str = ""
-    is_semantic: bool = False
+    out_of_period: frozenset[str]
+    query: str
+    is_semantic: bool
 
     @property
     def hits(self) -> list[Hit]:
@@ -64,14 +64,7 @@ class Ranking:
 
 def rank(engine: Engine, authority: int, hits: Sequence[Hit], options: SearchOptions, query: Query) -> Ranking:
     """An engine's hits with the filters enforced, whatever the engine made of them."""
-    kept = screen(hits, options, None, filtered_by_time=engine.applies_period(query))
-    return Ranking(engine.name, authority, *kept, options.text, engine.is_semantic)
-
-
-def screen(
-    hits: Sequence[Hit], options: SearchOptions, since: datetime | None, *, filtered_by_time: bool
-) -> tuple[dict[str, Entry], frozenset[str]]:
-    keeps_undated = filtered_by_time or not options.has_period
+    keeps_undated = not query.has_period or engine.applies_period(query)
     entries: dict[str, Entry] = {}
     out_of_period = set()
     for hit in hits[:MAX_RESULTS]:
@@ -83,7 +76,7 @@ def screen(
             out_of_period.add(page_key(url))
         elif published or keeps_undated:
             entries.setdefault(page_key(url), Entry(url, hit, published))
-    return entries, frozenset(out_of_period)
+    return Ranking(engine.name, authority, entries, frozenset(out_of_period), options.text, engine.is_semantic)
 
 
 def _web_url(text: str) -> Url | None:

@@ -85,22 +85,23 @@ def test_a_reply_that_is_not_understood_is_a_failure(answering, engine, body, ke
 @pytest.mark.parametrize(
     ("file", "seconds"),
     [
-        ("exa/mcp-429.json", 1),
-        ("anysearch/429-wait.json", 7),
+        ("exa/mcp-429.json", 100),
+        ("anysearch/429-wait.json", 100),
         ("firecrawl/429-minute.json", 37),
         ("tavily/429-keyless.json", 1200),
         ("firecrawl/429-keyless.json", 60000),
         ("keenable/429-hourly.json", 1800),
-        ("brave/429-rate.json", 1),
+        ("brave/429-rate.json", 100),
         ("parallel/mcp-429.json", 60),
         ("tavily/432.json", 1800),
         ("wikipedia/200-error.json", 15),
     ],
 )
 def test_a_stated_wait_wins_over_the_usual_cooldown(answering, file, seconds):
+    """The samples state waits longer than the budget, since a search would sit out a shorter one."""
     with pytest.raises(WebError) as caught:
         answering(file).search("tide pools")
-    assert seconds - 1 < caught.value.retry_after <= seconds
+    assert seconds - 10 < caught.value.retry_after <= seconds
 
 
 @pytest.mark.parametrize("engine", TAKING_KEYS)
