@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         safe_session,
         search,
         search_many,
+        search_stream,
         status,
     )
     from ._crawl.progress import Crawl, SiteMap
@@ -99,6 +100,7 @@ __all__ = [
     "safe_session",
     "search",
     "search_many",
+    "search_stream",
     "status",
 ]
 
@@ -106,7 +108,7 @@ __all__ = [
 _MODULES = {
     "_client.client": "Client",
     "_client.default": "configure crawl default_client extract fetch fetch_many map_site research safe_session search"
-    " search_many status",
+    " search_many search_stream status",
     "_crawl.progress": "Crawl SiteMap",
     "_errors": "Aborted BlockedURL FetchTimeout InvalidArgument InvalidURL ProviderError TooLarge TooManyRedirects"
     " UnsupportedContentType WebError",

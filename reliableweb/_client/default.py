@@ -49,6 +49,7 @@ def _on_default_client(method: Callable[Concatenate[Client, P], T]) -> Callable[
 
 
 search = _on_default_client(Client.search)
+search_stream = _on_default_client(Client.search_stream)
 fetch = _on_default_client(Client.fetch)
 extract = _on_default_client(Client.extract)
 research = _on_default_client(Client.research)
