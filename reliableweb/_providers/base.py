@@ -209,7 +209,9 @@ class Engine(Provider):
         if query.topic == "news" and not (self.has_news or self.stands_in_for_news):
             return "it cannot search the news"
         if query.has_period and not (self.applies_period(query) or self.gives_dates):
-            return "it neither filters by these dates nor gives any"
+            if query.time_range:
+                return "it neither applies a time_range nor gives dates"
+            return "it neither applies since and until nor gives dates"
         return ""
 
     def can_serve(self, query: Query) -> bool:

@@ -64,6 +64,8 @@ class Ranking:
 
 def rank(engine: Engine, authority: int, hits: Sequence[Hit], options: SearchOptions, query: Query) -> Ranking:
     """An engine's hits with the filters enforced, whatever the engine made of them."""
+    if query.topic == "news" and not engine.has_news and not query.has_period:
+        hits = _of_the_last_month(hits, options)
     keeps_undated = not query.has_period or engine.applies_period(query)
     entries: dict[str, Entry] = {}
     out_of_period = set()
@@ -77,6 +79,17 @@ def rank(engine: Engine, authority: int, hits: Sequence[Hit], options: SearchOpt
         elif published or keeps_undated:
             entries.setdefault(page_key(url), Entry(url, hit, published))
     return Ranking(engine.name, authority, entries, frozenset(out_of_period), options.text, engine.is_semantic)
+
+
+def _of_the_last_month(hits: Sequence[Hit], options: SearchOptions) -> list[Hit]:
+    """What may stand in for news. An undated hit stays, because the engine was asked for that month."""
+    last_month = options._replace(time_range="month")
+    recent = []
+    for hit in hits:
+        published = parse_date(hit.published)
+        if not published or last_month.covers(published):
+            recent.append(hit)
+    return recent
 
 
 def _web_url(text: str) -> Url | None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from reliableweb._client.client import Client
 from reliableweb._errors import BlockedURL, WebError
-from reliableweb._providers.registry import KEY_VARIABLES
 from reliableweb._settings.settings import NAMES
 
 from ._web import FakeWeb
@@ -43,12 +42,14 @@ def offline_tour() -> list[Check]:
         "private address": _fetch_private,
     }
     # An empty value stands for the default, and overrides the environment.
-    settings: dict[str, Any] = {**dict.fromkeys(NAMES, ""), "api_keys": dict.fromkeys(KEY_VARIABLES, "")}
+    settings: dict[str, Any] = dict.fromkeys(NAMES, "")
+    settings["discover_keys"] = False
     checks = []
     with FakeWeb() as web, Client(**settings) as client:
         for name, step in steps.items():
             try:
-                checks.append(Check(name, *step(client, web)))
+                passed, detail = step(client, web)
+                checks.append(Check(name, passed, detail))
             except WebError as error:
                 checks.append(Check(name, False, f"{error.code}: {error}"))
     return checks

@@ -109,7 +109,7 @@ def test_tavily_gets_two_different_days_for_one(sent):
     assert_has(sent("tavily", since="2020-12-31", until="2020-12-31"), {"end_date": "2021-01-01"})
 
 
-@pytest.mark.parametrize(("engine", "expected"), [("searxng", {"time_range": "month"}), ("duckduckgo", {"df": "m"})])
+@pytest.mark.parametrize(("engine", "expected"), [("searxng", {"time_range": "month"}), ("serper", {"tbs": "qdr:m"})])
 def test_an_engine_without_dates_gets_the_range_that_holds_them(sent, engine, expected):
     assert_has(sent(engine, since=date.today() - timedelta(days=12)), expected)
 
@@ -144,6 +144,24 @@ def test_news(sent, engine, expected):
     assert_has(sent(engine, topic="news", region="US"), expected)
 
 
+def test_an_old_page_does_not_stand_in_for_news(fake_web, make_client):
+    pages = [
+        {"url": "https://x.org/old", "published": "2019-05-06"},
+        {"url": "https://x.org/new", "published": date.today()},
+    ]
+    fake_web.add_results("tides", pages)
+    found = make_client(engines=["exa", "keenable"]).search("tides", topic="news")
+    assert {result.url: result.engines for result in found} == {
+        "https://x.org/old": ("exa",),
+        "https://x.org/new": ("exa", "keenable"),
+    }
+
+
+def test_engines_with_news_of_their_own_go_first(fake_web, make_client):
+    found = make_client(engines=["keenable", "tavily", "firecrawl"], search_fanout=1).search("tides", topic="news")
+    assert "keenable" not in found[0].engines
+
+
 SAFE = {
     "exa": {"moderation": True},
     "exa+": {"moderation": True},
@@ -168,7 +186,7 @@ def test_safe_is_sent_or_the_engine_is_not_asked(sent, engine):
     ("engine", "filters"),
     [
         *[(engine, {"topic": "news"}) for engine in ("parallel", "anysearch", "duckduckgo", "wikipedia")],
-        *[(engine, {"until": "2020-12-31"}) for engine in ("anysearch", "wikipedia")],
+        *[(engine, {"until": "2020-12-31"}) for engine in ("anysearch", "duckduckgo", "wikipedia")],
     ],
 )
 def test_an_engine_is_not_asked_what_it_cannot_serve(sent, engine, filters):

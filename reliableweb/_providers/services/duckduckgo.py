@@ -43,6 +43,7 @@ class DuckDuckGo(Engine):
     last_resort = True
     filters_time = True
     filters_domains = True
+    gives_dates = False  # too few results have one to check since and until
 
     def request(self, query: Query) -> Request:
         # The form sends all four fields, empty or not.
@@ -50,7 +51,7 @@ class DuckDuckGo(Engine):
             "q": with_site_operators(without_commands(query.text, "!\\"), query, 499),
             "b": "",
             "kl": _locale(query),
-            "df": (query.enclosing_range or "")[:1],
+            "df": (query.time_range or "")[:1],
         }
         headers = _FORM_HEADERS | {"Accept-Language": query.language or "en-US,en;q=0.9"}
         return Request("POST", f"{ORIGIN}/html/", form=form, headers=headers)
