@@ -6,32 +6,70 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from typing import TypeVar
+from itertools import islice
+from typing import Generic, TypeVar
 
-from reliableweb._core.deadline import Deadline
+from reliableweb._core.deadline import POLL_SECONDS, Deadline
 from reliableweb._core.pool import Pool
 from reliableweb._core.process import is_interrupt
 from reliableweb._errors import Aborted, WebError
+from reliableweb._fetch.options import PER_HOST
 from reliableweb._settings.arguments import check_count, wrong
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-PER_HOST = 6
 MAX_CONCURRENCY = 256
 # Items of a busy host are held back while others pass, but only this many.
 MAX_HELD = 256
 
 
-def _until_it_breaks(items: Iterator[Item], broke: list[Exception]) -> Iterator[Item]:
-    """The source's error is put off, so that the items which it has given are not lost."""
-    try:
-        for item in items:  # noqa: UP028 (`yield from` would close the caller's generator)
-            yield item
-    except Exception as error:
-        if is_interrupt(error):
-            raise
-        broke.append(error)
+class _Backlog(Generic[Item]):
+    """The items that have not begun. They are read from the source only as they are needed."""
+
+    def __init__(self, items: Iterable[Item], host_of: Callable[[Item], str]) -> None:
+        self._source = self._until_it_breaks(iter(items))
+        self._host_of = host_of
+        self._held: list[tuple[Item, str]] = []
+        self._running: Counter[str] = Counter()
+        # An error of the source is put off, so that the items which it has given are not lost.
+        self.error: Exception | None = None
+
+    def take(self) -> tuple[Item, str] | None:
+        """The next item whose host has room, with that host."""
+        entry = self._from_held() or self._from_source()
+        if entry:
+            _, host = entry
+            self._running[host] += 1
+        return entry
+
+    def finish(self, host: str) -> None:
+        self._running[host] -= 1
+        if not self._running[host]:
+            del self._running[host]
+
+    def _from_held(self) -> tuple[Item, str] | None:
+        for index, (_, host) in enumerate(self._held):
+            if self._running[host] < PER_HOST:
+                return self._held.pop(index)
+        return None
+
+    def _from_source(self) -> tuple[Item, str] | None:
+        for item in islice(self._source, MAX_HELD - len(self._held)):
+            host = self._host_of(item)
+            if self._running[host] < PER_HOST:
+                return item, host
+            self._held.append((item, host))
+        return None
+
+    def _until_it_breaks(self, items: Iterator[Item]) -> Iterator[Item]:
+        try:
+            for item in items:  # noqa: UP028 (`yield from` would close the caller's generator)
+                yield item
+        except Exception as error:
+            if is_interrupt(error):
+                raise
+            self.error = error
 
 
 def start_batch(
@@ -60,39 +98,32 @@ def run_batch(
     cancel: threading.Event | None,
 ) -> Iterator[tuple[Item, Value | WebError]]:
     """Yield each item with its result or error as it finishes. Leaving the loop early stops the rest."""
-    broke: list[Exception] = []
-    source, stop = _until_it_breaks(iter(items), broke), threading.Event()
+    backlog = _Backlog(items, host_of)
     running: dict[futures.Future[Value], tuple[Item, str]] = {}
-    held: list[tuple[Item, str]] = []
-    busy: Counter[str] = Counter()
-
-    def next_startable() -> tuple[Item, str] | None:
-        for index, (_, host) in enumerate(held):
-            if busy[host] < PER_HOST:
-                return held.pop(index)
-        for item in source if len(held) < MAX_HELD else ():
-            if busy[host := host_of(item)] < PER_HOST:
-                return item, host
-            held.append((item, host))
-            if len(held) == MAX_HELD:
-                break
-        return None
-
+    stop = threading.Event()
+    wait_seconds = None
+    if cancel is not None:
+        wait_seconds = POLL_SECONDS
     try:
         while True:
             if cancel is not None and cancel.is_set():
                 raise Aborted("the batch was cancelled")
-            while len(running) < concurrency and (entry := next_startable()):
-                busy[entry[1]] += 1
-                running[pool.submit(work, entry[0], stop)] = entry
+            for item, host in islice(iter(backlog.take, None), concurrency - len(running)):
+                running[pool.submit(work, item, stop)] = (item, host)
             if not running:
-                if broke:
-                    raise broke[0]
-                return
-            for future in futures.wait(running, None if cancel is None else 0.05, futures.FIRST_COMPLETED).done:
+                break
+            for future in futures.wait(running, wait_seconds, futures.FIRST_COMPLETED).done:
                 item, host = running.pop(future)
-                busy -= Counter([host])  # which also forgets a host that is no longer busy
-                error = future.exception()
-                yield item, error if isinstance(error, WebError) else future.result()
+                backlog.finish(host)
+                yield item, _result_or_error(future)
     finally:
         stop.set()
+    if backlog.error:
+        raise backlog.error
+
+
+def _result_or_error(future: futures.Future[Value]) -> Value | WebError:
+    error = future.exception()
+    if isinstance(error, WebError):
+        return error
+    return future.result()

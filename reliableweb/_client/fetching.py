@@ -179,6 +179,6 @@ def _host_of(url: str) -> str:
     if not isinstance(url, str):
         return ""
     try:
-        return parse_url(url).host
+        return parse_url(url).authority
     except WebError:
         return ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -54,7 +54,7 @@ class Visit:
         self._transport = transport
         self._settings = settings
         self._headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Language": "en, *;q=0.5"}
-        self._cookies: RequestsCookieJar | None = None
+        self.cookies: RequestsCookieJar | None = None
         self._hops = 0
 
     def get(
@@ -66,6 +66,7 @@ class Visit:
         patience: Patience | None = None,
         listed_as: Url | None = None,
         raw_bytes: int | None = None,
+        on_error_status: Callable[[], None] | None = None,
     ) -> Download:
         """With `raw_bytes`, that much of a successful reply's body is read, whatever its type."""
         request = prepare("GET", url._replace(fragment=""), {**self._headers, **(headers or {})})
@@ -81,28 +82,28 @@ class Visit:
                 _skip_short_body(response, limits)
                 location = from_header(response.raw.headers.getlist("Location")[0])
                 return Download(url, status, response.headers, location)
+            if status >= 400 and on_error_status:
+                on_error_status()
             if raw_bytes:
                 return _read_raw(url, response, limits)
             return self._read_page(url, response, limits)
 
     def _add_cookies(self, request: PreparedRequest) -> None:
-        if not self._cookies:
+        if not self.cookies:
             return
         # The jar adds nothing to a request that has the header already.
-        given = request.headers.pop("Cookie", "")
-        received = get_cookie_header(self._cookies, request) or ""
-        pairs = [pair.strip() for pair in f"{given!s};{received}".split(";") if pair.strip()]
+        given = str(request.headers.pop("Cookie", ""))
+        received = get_cookie_header(self.cookies, request) or ""
         # A cookie that the site has just set replaces the caller's of the same name.
-        by_name = {pair.partition("=")[0]: pair for pair in pairs}
-        if given:
-            request.headers["Cookie"] = "; ".join(by_name.values())
-        elif received:
-            request.headers["Cookie"] = received
+        renewed = {_cookie_name(pair) for pair in _cookie_pairs(received)}
+        kept = [pair for pair in _cookie_pairs(given) if _cookie_name(pair) not in renewed]
+        if kept or received:
+            request.headers["Cookie"] = "; ".join(_cookie_pairs(received) + kept)
 
     def _keep_cookies(self, request: PreparedRequest, response: Response) -> None:
         if "Set-Cookie" in response.headers:
-            self._cookies = self._cookies or RequestsCookieJar()
-            extract_cookies_to_jar(self._cookies, request, response.raw)
+            self.cookies = self.cookies or RequestsCookieJar()
+            extract_cookies_to_jar(self.cookies, request, response.raw)
 
     def _read_page(self, url: Url, response: Response, limits: Limits) -> Download:
         status = response.status_code
@@ -114,6 +115,14 @@ class Visit:
         if kind is None:
             return Download(url, status, response.headers, truncated=truncated)
         return Download(url, status, response.headers, None, kind, body.data(), truncated)
+
+
+def _cookie_pairs(header: str) -> list[str]:
+    return [pair.strip() for pair in header.split(";") if pair.strip()]
+
+
+def _cookie_name(pair: str) -> str:
+    return pair.partition("=")[0]
 
 
 def _read_raw(url: Url, response: Response, limits: Limits) -> Download:

@@ -1,102 +1,139 @@
-"""Turning to hosted readers: whether they may see a URL, and the race between them."""
+"""Turning to the hosted readers: after a direct attempt that failed, or beside one that has stalled."""
 
 from __future__ import annotations
 
+import math
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from urllib.parse import unquote
 
 from reliableweb._core.deadline import Deadline
-from reliableweb._errors import BlockedURL, InvalidURL
+from reliableweb._core.pool import Pool
+from reliableweb._errors import BlockedURL, FetchTimeout, InvalidURL, WebError
 from reliableweb._models import Attempt, Outcome, Page
-from reliableweb._net.guard import Guard
-from reliableweb._net.network import Network, Unresolved
 from reliableweb._net.urls import Url, parse_url
 from reliableweb._providers.base import Failure, Reader, Send, Target
-from reliableweb._providers.calls import Call, Service, cooling_attempt
-from reliableweb._state.health import read_health
-from reliableweb._state.shared import SharedState
+from reliableweb._providers.calls import Service
+from reliableweb._providers.reader_race import ReaderRace
 
-from .credentials import looks_like_credential
+from .job import Job
 from .pages import Converter, Verdict
-from .shape import Shape
+from .privacy import Privacy
 
-
-def page_wanted(chain: Sequence[Url]) -> Url:
-    """The last hop, unless it is a gate that names the way back to an earlier one, as `/login?next=/page` does."""
-    last = chain[-1]
-    query = unquote(unquote(last.query))
-    behind = (hop for hop in reversed(chain) if hop.path not in ("/", last.path) and unquote(hop.path) in query)
-    return next(behind, last)
+# Told to give up a little sooner than we do, a reader can report a slow page as the page's fault.
+_READERS_SHARE = 0.9
+# How long a race on another thread gets to notice that it is over, and to hand in its attempts.
+_WIND_UP_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
-class Escalation:
-    guard: Guard
-    network: Network
-    state: SharedState
+class HostedReaders:
+    services: Sequence[Service[Reader]]
+    privacy: Privacy
     converter: Converter
+    pool: Pool
 
-    def reason_to_withhold(self, chain: Sequence[Url], deadline: Deadline, *, public: bool) -> str | None:
-        """A reader would follow the same redirects, so every hop must be fit for a stranger's eyes."""
-        if any(looks_like_credential(str(url)) for url in chain[public:]):
-            return "the URL looks like a credential"
-        if chain[-1].fragment.startswith(("/", "!")):
-            # Without its route an application shows its front page, which is not the page that was asked for.
-            return "the #fragment chooses the page, and readers are sent no fragment"
-        for host, port in {(url.host, url.port) for url in chain}:
-            try:
-                addresses = self.network.resolve(host, port, deadline)
-            except Unresolved:
-                return "the host does not resolve"
-            if not self.guard.is_public_host(host, addresses):
-                return "the host is not public"
-        return None
+    def of(self, job: Job) -> list[Service[Reader]]:
+        return [service for service in self.services if service.name in job.options.routes]
 
-    def race(
-        self, readers: Sequence[Service[Reader]], url: Url, shape: Shape, deadline: Deadline, attempts: list[Attempt]
-    ) -> Page | None:
-        """Start the readers together and return the first readable page."""
-        standings = read_health(self.state, [reader.health for reader in readers], deadline)
-        any_is_ready = any(standing.cooldown is None for standing in standings)
-        running: list[Call[Verdict]] = []
-        try:
-            for reader, (cooldown, *_) in zip(readers, standings, strict=True):
-                if cooldown and (any_is_ready or not cooldown.soft):
-                    attempts.append(cooling_attempt(reader.name, cooldown))
-                else:
-                    running.append(self._start(reader, url, shape, deadline))
-            while running and deadline.wait([call.future for call in running]):
-                running.remove(done := next(call for call in running if call.future.done()))
-                answer = done.future.result()
-                attempts.append(
-                    replace(answer.attempt, outcome=answer.value.outcome) if answer.value else answer.attempt
-                )
-                if answer.value and answer.value.outcome is Outcome.OK:
-                    return answer.value.page
-        finally:
-            attempts += [call.abandon() for call in running]
-        return None
-
-    def _start(self, reader: Service[Reader], url: Url, shape: Shape, deadline: Deadline) -> Call[Verdict]:
+    def race(self, job: Job, deadline: Deadline, attempts: list[Attempt]) -> Page | None:
+        """The first readable page that any of the job's readers gives."""
         settings = self.converter.settings
-        seconds = min(settings.fetch_timeout, deadline.left())
-        # Told to give up a little sooner than we do, a reader can report a slow page as the page's fault.
-        # The fragment is never sent to a server, so some services keep a secret in it.
-        address = str(url._replace(fragment=""))
-        target = Target(address, shape.main_content, settings.max_content_chars + 1, 0.9 * seconds)
+        url = self.privacy.url_for_readers(job, deadline)
+        shape = job.options.shape
 
-        def job(send: Send) -> Verdict:
-            rendering = reader.provider.read(target, send)
-            return self.converter.from_rendering(rendering, self._landing(rendering.url, url), reader.name, shape)
+        def read(service: Service[Reader], send: Send) -> Verdict:
+            seconds = _READERS_SHARE * min(settings.fetch_timeout, deadline.left())
+            # The fragment is never sent to a server, so some services keep a secret in it.
+            target = Target(url.origin + url.target, shape.main_content, settings.max_content_chars + 1, seconds)
+            rendering = service.provider.read(target, send)
+            return self.converter.from_rendering(rendering, self._landing(rendering.url, url), service.name, shape)
 
-        return Call(reader, job, deadline, settings.fetch_timeout)
+        race = ReaderRace(self.of(job), read, deadline, settings.fetch_timeout)
+        try:
+            for answer in iter(race.next_answer, None):
+                verdict = answer.value
+                if verdict is None:
+                    attempts.append(answer.attempt)
+                    continue
+                attempts.append(replace(answer.attempt, outcome=verdict.outcome))
+                if verdict.outcome is Outcome.OK:
+                    return verdict.page
+        finally:
+            attempts.extend(race.close())
+        return None
 
     def _landing(self, reported: str | None, asked: Url) -> Url:
         """Where the reader ended up, which may be past redirects that we never saw."""
+        url = asked
         try:
-            url = parse_url(reported) if reported else asked
-            self.guard.check_url(url)
+            if reported:
+                url = parse_url(reported)
+            self.privacy.guard.check_url(url)
         except (BlockedURL, InvalidURL) as error:
             raise Failure(Outcome.BLOCKED, f"it was led elsewhere: {error}") from None
         return url
+
+
+class Escalation(threading.Event):
+    """The hosted readers' part in one fetch. As an event it is set once they have the page.
+
+    The direct attempt takes it for a cancel event, and so asks `is_set` many times a second whenever it waits. That is
+    where a stall is noticed, which spares every other fetch a second thread.
+    """
+
+    def __init__(self, readers: HostedReaders, job: Job) -> None:
+        super().__init__()
+        self._readers = readers
+        self._job = job
+        self._attempts: list[Attempt] = []
+        self._early_race: Future[Page | None] | None = None
+        self._has_raced = False
+        self._is_over = threading.Event()
+
+    def is_set(self) -> bool:
+        may_start = self._early_race is None and not self._is_over.is_set() and not self._job.robots_unknown
+        if may_start and self._job.has_stalled:
+            self._early_race = self._readers.pool.submit(self._race_early)
+        return super().is_set()
+
+    def get_page(self, direct: Verdict | WebError | None) -> Page | None:
+        """Ask the readers, if they may be asked, or wait for those that are under way."""
+        job = self._job
+        try:
+            reason = self._readers.privacy.reason_to_withhold(job, direct, job.deadline)
+            if reason:
+                self._withhold(reason)
+                return None
+            if self._early_race and job.deadline.wait([self._early_race]) and self._has_raced:
+                return self._early_race.result()
+            job.deadline.check()
+            return self._readers.race(job, job.deadline, self._attempts)
+        except FetchTimeout:
+            return None
+
+    def close(self) -> list[Attempt]:
+        """Stop the readers that are still out, and say how each did."""
+        self._is_over.set()
+        if self._early_race:
+            Deadline(_WIND_UP_SECONDS).wait([self._early_race])
+        return list(self._attempts)
+
+    def _withhold(self, reason: str) -> None:
+        if self._has_raced:
+            return
+        for reader in self._readers.of(self._job):
+            self._attempts.append(Attempt(reader.name, Outcome.WITHHELD, detail=reason))
+
+    def _race_early(self) -> Page | None:
+        # The direct attempt goes on, and may add a hop that has not been judged.
+        job = self._job.snapshot()
+        deadline = job.deadline.within(math.inf, self._is_over)
+        if self._readers.privacy.reason_to_withhold(job, None, deadline):
+            return None
+        self._has_raced = True
+        page = self._readers.race(job, deadline, self._attempts)
+        if page:
+            self.set()
+        return page

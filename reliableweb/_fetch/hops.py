@@ -2,106 +2,168 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
+from reliableweb._content.documents.reader_text import clean_reader_text
 from reliableweb._core.deadline import Deadline
-from reliableweb._errors import TooManyRedirects
+from reliableweb._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects
 from reliableweb._models import Outcome, Page
 from reliableweb._net.addresses import Address
-from reliableweb._net.guard import Guard
 from reliableweb._net.urls import Url, follow
-from reliableweb._providers.calls import _seconds as stated_seconds
 from reliableweb._settings.settings import Settings
+from reliableweb._state.rate_headers import stated_wait
 
-from .credentials import looks_like_credential
 from .direct import ACCEPT_MARKDOWN, Download, Visit
+from .forwards import is_raw_file, raw_address, refresh_target
 from .headers import conditions, may_carry_headers, page_headers
-from .job import Job
+from .job import STALL_SHARE, Job
+from .manners import SLOW_DOWN, Manners
 from .pages import Converter, Verdict
+from .privacy import Privacy
 from .robots import Robots
 
-# While readers could take over, a host gets this long to connect, and no more than a third of the budget.
+# While readers could take over, a host gets no longer than this to connect.
 CONNECT_SECONDS = 5.0
+
+
+class Arrival(NamedTuple):
+    """Where the hops ended. A browser can go on from the download and the visit's cookies."""
+
+    verdict: Verdict
+    download: Download
+    visit: Visit
 
 
 @dataclass(frozen=True)
 class Hops:
     settings: Settings
-    guard: Guard
     new_visit: Callable[[], Visit]
     robots: Robots
+    manners: Manners
+    privacy: Privacy
     converter: Converter
 
-    def read_page(self, job: Job) -> Verdict:
-        visit, deadline = self.new_visit(), job.deadline.within(self.settings.fetch_timeout)
+    def read_page(self, job: Job) -> Arrival:
+        visit = self.new_visit()
         previous = job.options.previous
         while True:
-            download = self._follow_redirects(job, visit, deadline)
+            download = self._raw_file(job) or self._get(job, visit)
             if download.status == 304 and previous and conditions(previous, job.url):
-                return Verdict(_unchanged(previous, download), Outcome.OK, may_cache=False)
-            result = self.converter.from_download(
-                download, job.options.shape, job.deadline, in_batch=job.options.in_batch
-            )
+                return Arrival(Verdict(_unchanged(previous, download), Outcome.OK, may_cache=False), download, visit)
+            result = download.location or self._convert(job, download)
             if isinstance(result, Verdict):
-                return result._replace(page=_with_headers(result.page, download))
-            self._move_on(job, result)
+                return Arrival(result, download, visit)
+            self.move_on(job, follow(job.url, result))
 
     def download(self, job: Job, max_bytes: int) -> Download:
-        return self._follow_redirects(job, self.new_visit(), job.deadline, max_bytes)
-
-    def check_robots(self, job: Job, url: Url, deadline: Deadline) -> None:
-        if self.settings.respect_robots or job.options.obey_robots:
-            self.guard.check_url(url)
-            job.robots_unknown = True
-            self.robots.check(url, deadline)
-            job.robots_unknown = False
-
-    def _follow_redirects(self, job: Job, visit: Visit, deadline: Deadline, raw_bytes: int | None = None) -> Download:
-        patience = partial(self._connect_seconds, job)
+        visit = self.new_visit()
         while True:
-            self.check_robots(job, job.url, deadline)
-            download = visit.get(job.url, deadline, _request_headers(job), patience=patience, raw_bytes=raw_bytes)
+            download = self._get(job, visit, max_bytes)
             if not download.location:
                 return download
-            self._move_on(job, download.location)
+            self.move_on(job, follow(job.url, download.location))
 
-    def _move_on(self, job: Job, reference: str) -> None:
+    def move_on(self, job: Job, target: Url) -> None:
         if len(job.chain) > self.settings.fetch_max_redirects:
             raise TooManyRedirects(f"more than {self.settings.fetch_max_redirects} redirects (fetch_max_redirects)")
-        target = follow(job.url, reference)
         if job.options.check_redirect:
             job.options.check_redirect(target)
         job.chain.append(target)
 
-    def _connect_seconds(self, job: Job, addresses: Sequence[Address]) -> float:
+    def check_url(self, job: Job, url: Url, deadline: Deadline) -> float:
+        """Refuse a URL that the guard or robots.txt disallows, before any wait. Returns the site's Crawl-delay."""
+        self.privacy.guard.check_url(url)
+        if not self.settings.respect_robots and not job.options.obey_robots:
+            return 0.0
+        job.robots_unknown = True
+        self.robots.check(url, deadline, in_batch=job.options.in_batch)
+        job.robots_unknown = False
+        return self.robots.crawl_delay(url, deadline)
+
+    def _get(self, job: Job, visit: Visit, raw_bytes: int | None = None) -> Download:
+        """One hop. A batch asks again if the host tells it to wait, and it has the time."""
+        crawl_delay = self.check_url(job, job.url, job.direct_deadline)
+        get = partial(visit.get, patience=partial(self._connect_seconds, job), on_error_status=job.rule_out_stall)
+        for tries in itertools.count(1):
+            with self.manners.turn(job, crawl_delay):
+                download = get(job.url, job.direct_deadline, _request_headers(job), raw_bytes=raw_bytes)
+                # Noted before the slot is given up, so that the next in the queue knows.
+                if self._asks_to_slow_down(job, download):
+                    self.manners.note_refusal(job, download)
+                else:
+                    self.manners.note_answer(job)
+            if not self.manners.should_try_again(job, download, tries):
+                break
+        return download
+
+    def _asks_to_slow_down(self, job: Job, download: Download) -> bool:
+        if download.status not in SLOW_DOWN:
+            return False
+        if "Retry-After" in download.headers:
+            return True
+        # Some bot challenges use the same statuses. No rest would end them.
+        result = self.converter.from_download(download, job.options.shape, job.deadline, in_batch=False)
+        return isinstance(result, str) or result.outcome is not Outcome.CHALLENGE
+
+    def _raw_file(self, job: Job) -> Download | None:
+        """A GitHub file from its raw address, in the name of its page. None if that page must be read after all."""
         options = job.options
-        if options.routes == ("direct",) or options.has_credentials:
+        address = raw_address(job.url)
+        if not address or not options.shape.main_content or options.has_credentials or options.check_redirect:
+            return None
+        self.check_url(job, job.url, job.direct_deadline)
+        raw_options = replace(options, headers=tuple(conditions(options.previous, job.url).items()), in_batch=False)
+        # Some networks let GitHub through and drop what goes to its raw host.
+        deadline = job.direct_deadline.within(job.direct_deadline.left() / 2)
+        try:
+            download = self._get(Job(raw_options, deadline, [address], job.timeout), self.new_visit())
+        except (BlockedURL, FetchTimeout, ProviderError):
+            return None
+        if not is_raw_file(download):
+            return None
+        return replace(download, url=job.url)
+
+    def _convert(self, job: Job, download: Download) -> Verdict | str:
+        result = self.converter.from_download(download, job.options.shape, job.deadline, in_batch=job.options.in_batch)
+        if isinstance(result, str):
+            return result
+        page = replace(result.page, headers=page_headers(download.headers))
+        if not page.ok:
+            page = replace(page, retry_after=job.retry_after or stated_wait(download.headers))
+        elif job.options.prefer_markdown and download.content_type.lower().startswith("text/markdown"):
+            # It stands for the HTML page, whose links would follow `include_links`.
+            text = clean_reader_text(page.markdown, job.options.shape.include_links, self.settings.max_content_chars)
+            page = replace(page, markdown=text.markdown)
+        return refresh_target(download, page) or result._replace(page=page)
+
+    def _connect_seconds(self, job: Job, addresses: Sequence[Address]) -> float:
+        if not job.options.has_hosted_readers or not self.privacy.guard.is_public_host(job.url.host, addresses):
             return math.inf
-        if not self.guard.is_public_host(job.url.host, addresses):
+        if self.privacy.reason_in_request(job, job.deadline):
             return math.inf
-        if any(looks_like_credential(str(hop)) for hop in job.chain):
-            return math.inf
-        return min(CONNECT_SECONDS, job.deadline.seconds / 3)
+        return min(CONNECT_SECONDS, STALL_SHARE * job.deadline.seconds)
+
+
+def callers_headers(job: Job, url: Url) -> dict[str, str]:
+    """They stay behind once the chain has left their origin. Otherwise another site could choose where they go."""
+    chain = [*job.chain, url]
+    if all(may_carry_headers(source, target) for source, target in itertools.pairwise(chain)):
+        return dict(job.options.headers)
+    return {}
 
 
 def _request_headers(job: Job) -> dict[str, str]:
     headers = conditions(job.options.previous, job.url)
     if job.options.prefer_markdown:
         headers["Accept"] = ACCEPT_MARKDOWN
-    # Once the chain has left the origin they stay behind, or another site could choose where they are used.
-    if all(map(may_carry_headers, job.chain, job.chain[1:])):
-        headers.update(job.options.headers)
+    if job.options.headers:
+        headers.update(callers_headers(job, job.url))
     return headers
-
-
-def _with_headers(page: Page, download: Download) -> Page:
-    retry_after = None
-    if not page.ok:
-        retry_after = stated_seconds(download.headers.get("Retry-After"))
-    return replace(page, headers=page_headers(download.headers), retry_after=retry_after)
 
 
 def _unchanged(previous: Page, download: Download) -> Page:

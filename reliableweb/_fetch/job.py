@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import threading
+from dataclasses import dataclass, field, replace
 
 from reliableweb._core.deadline import Deadline
 from reliableweb._models import Attempt
 from reliableweb._net.urls import Url
 
 from .options import FetchOptions
+
+# A direct attempt has stalled once it has used this share of the time that the fetch had left.
+STALL_SHARE = 1 / 3
 
 
 @dataclass
@@ -17,10 +21,47 @@ class Job:
     deadline: Deadline
     # The URL that was asked for, and each one to which it has led.
     chain: list[Url]
+    # The seconds that the requests to the page's own host may take.
+    timeout: float
     attempts: list[Attempt] = field(default_factory=list)
     # Set from when robots.txt is asked for until it has allowed the hop.
     robots_unknown: bool = False
+    # The wait that the host asked for, if the direct attempt ended on that.
+    retry_after: float | None = None
+    # Whether that wait holds for this fetch however it goes on, so that no reader may be sent in our place.
+    must_wait: bool = False
+    direct_deadline: Deadline = field(init=False)
+    _interrupt: threading.Event | None = None
+    _left_when_stalled: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.restart_direct_clock()
 
     @property
     def url(self) -> Url:
         return self.chain[-1]
+
+    @property
+    def has_stalled(self) -> bool:
+        return self.deadline.left() <= self._left_when_stalled
+
+    def interrupt_direct_on(self, event: threading.Event) -> None:
+        self._interrupt = event
+        self.restart_direct_clock()
+
+    def restart_direct_clock(self) -> None:
+        """Time that we spent waiting for a host's sake is not the host being slow."""
+        self.direct_deadline = self.deadline.within(self.timeout, self._interrupt)
+        self._left_when_stalled = (1 - STALL_SHARE) * self.deadline.left()
+
+    def rule_out_stall(self) -> None:
+        """An error status has come. However slow its body is, that status decides who is asked next."""
+        self._left_when_stalled = -1.0
+
+    def hurry_for(self, follower: Deadline) -> None:
+        """Another caller waits for this fetch, and may have less time."""
+        left_when_stalled = self.deadline.left() - STALL_SHARE * follower.left()
+        self._left_when_stalled = max(self._left_when_stalled, left_when_stalled)
+
+    def snapshot(self) -> Job:
+        return replace(self, chain=list(self.chain))

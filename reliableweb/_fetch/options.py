@@ -13,6 +13,8 @@ from .shape import Shape
 
 # The routes on which no third party learns the URL.
 LOCAL_ROUTES = ("direct", "browser")
+# How many requests a client has out to one host at most.
+PER_HOST = 6
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,27 @@ class FetchOptions:
     def has_credentials(self) -> bool:
         return holds_credentials(self.headers)
 
+    @property
+    def has_local_route(self) -> bool:
+        return any(route in LOCAL_ROUTES for route in self.routes)
+
+    @property
+    def has_hosted_readers(self) -> bool:
+        return any(route not in LOCAL_ROUTES for route in self.routes)
+
+    @property
+    def writes_cache(self) -> bool:
+        return self.use_cache and not self.has_credentials and not self.check_redirect
+
+    @property
+    def reads_cache(self) -> bool:
+        return self.writes_cache and not self.fresh and not self.previous
+
+    @property
+    def may_share_flight(self) -> bool:
+        """These two options make the result depend on something that no key can hold."""
+        return not self.previous and not self.check_redirect
+
     def without_hosted_readers(self) -> FetchOptions:
         return replace(self, routes=tuple(route for route in self.routes if route in LOCAL_ROUTES))
 
@@ -53,3 +76,7 @@ class FetchOptions:
         if self.obey_robots:
             key += ("robots",)
         return key
+
+    def flight_key(self, url: Url) -> Hashable:
+        """Equal for calls that would make the same requests, and end alike if those fail."""
+        return self.cache_key(url), self.fresh, self.public, self.in_batch, self.use_cache

@@ -96,7 +96,7 @@ class PinnedConnection(urllib3.connection.HTTPConnection):
     def is_connected(self) -> bool:
         return time.monotonic() - self.idle_since < MAX_IDLE_SECONDS and super().is_connected
 
-    def request(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+    def request(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:
         exchange = current_exchange.get()
         if self.sock is None:
             self.connect()

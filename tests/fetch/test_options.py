@@ -9,15 +9,10 @@ from reliableweb import BlockedURL, InvalidArgument, Page
 from reliableweb._core.deadline import Deadline
 from reliableweb._net.urls import parse_url
 from support.engines import outcomes
+from support.fetches import URL
 from support.servers import ARTICLE
 
-URL = "https://example.org/page"
 TOKEN = {"Authorization": "Bearer opensesame"}
-
-
-@pytest.fixture
-def local(make_client):
-    return make_client(allow_private_network=True, readers="direct")
 
 
 @pytest.mark.parametrize(
@@ -61,9 +56,8 @@ def test_a_fetch_with_credentials_reaches_no_reader_and_no_cache(fake_web, make_
     fake_web.add_page(URL, "No.", 403)
     assert outcomes(client.fetch(URL, headers={name: "secret"}, public=True))["jina"] == "withheld"
     fake_web.add_page(URL, ARTICLE)
-    assert [client.fetch(URL, headers=given).cached for given in ({name: "secret"}, None, {name: "secret"})] == [
-        False
-    ] * 3
+    for given in ({name: "secret"}, None, {name: "secret"}):
+        assert not client.fetch(URL, headers=given).cached
     assert {call.provider for call in fake_web.calls} == {"direct"}
 
 
@@ -172,6 +166,12 @@ def test_markdown_is_preferred_only_where_no_html_is_needed(local, server):
     local.fetch(url)
     local._fetch_for_model(url)
     assert [seen.headers["Accept"].split(",")[0] for seen in server.seen] == ["text/html", "text/markdown"]
+
+
+def test_markdown_that_stands_for_a_page_follows_include_links(local, server):
+    url = server.page("/", "See [the tides](/tides).", headers={"Content-Type": "text/markdown"})
+    assert local._fetch_for_model(url).markdown == "See the tides."
+    assert "](" in local._fetch_for_model(url, include_links=True).markdown
 
 
 def test_a_redirect_can_be_refused_before_it_is_requested(local, server):
