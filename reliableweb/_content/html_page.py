@@ -8,17 +8,15 @@ from typing import NamedTuple
 from reliableweb._models import Document, Outcome
 
 from .html.elements import Checkpoint, Element, carry_on, count_elements
-from .html.links import absolute_url
-from .html.tree import Refresh, Tree, parse, prompt_refresh
+from .html.tree import Tree, parse
 from .html.visible import keep_visible
 from .main_content.pruning import drop_clutter
 from .markdown.writer import to_markdown
+from .metadata import body_text
 from .metadata.anchors import read_anchors
 from .metadata.reading import Metadata, heading_title, read_metadata
-from .walls.detection import find_wall
+from .walls.detection import Verdict, final_wall, judge_page
 
-_GONE = (404, 410)
-_STUB_CHARS = 500
 # A shorter page gets through any one step in a fifth of a second, however dense its markup.
 _QUICK_BYTES = 450_000
 # No page that people read has more. Judging a million blocks would take a gigabyte.
@@ -45,23 +43,36 @@ def read_html(
     """Read a page in UTF-8. `status` is None for one that was not fetched: it gets no verdict and is not followed."""
     checkpoint()
     tree = parse(html, checkpoint)
-    refresh = prompt_refresh(tree) if status and 200 <= status < 300 else None
+    # Extraction cuts the tree, so the page is judged first.
+    verdict = Verdict()
+    if status is not None:
+        verdict = judge_page(tree.root, html, url, status, _frequent_checkpoint(tree, checkpoint))
     document = to_document(tree, url, main_content=main_content, include_links=include_links, checkpoint=checkpoint)
-    if refresh and _forwards(refresh, url, document):
-        return Reading(document, forward=refresh.target)
-    if status is None or status in _GONE:
-        return Reading(document)
-    return Reading(document, find_wall(document, html, status, tree.content))
+    completed = _with_text_from_json_ld(document, url, include_links, checkpoint)
+    if status is None:
+        return Reading(completed)
+    wall = final_wall(verdict, completed.markdown, status, has_text_from_data=completed is not document)
+    return Reading(completed, wall, verdict.forward)
 
 
-def _forwards(refresh: Refresh, url: str, document: Document) -> bool:
-    """Whether a page only stands in for another. One with text may reload itself, open an app or log out later."""
-    is_stub = len(document.markdown) < _STUB_CHARS
-    target = absolute_url(refresh.target, url, web_only=True)
-    if target is None:
-        return is_stub
-    is_elsewhere = target.partition("#")[0] != url.partition("#")[0]
-    return is_elsewhere and (is_stub or not refresh.seconds)
+def _frequent_checkpoint(tree: Tree, checkpoint: Checkpoint) -> Checkpoint:
+    """The checkpoint to call for every element. A small page does without, to save time."""
+    if tree.size > _QUICK_BYTES:
+        return checkpoint
+    return carry_on
+
+
+def _with_text_from_json_ld(document: Document, url: str, include_links: bool, checkpoint: Checkpoint) -> Document:
+    """The document with the article that its page holds only as data, or else the same document."""
+    html = body_text.unshown_body(document)
+    if not html:
+        return document
+    root = parse(html.encode(), checkpoint).root
+    keep_visible(root, checkpoint)
+    body = to_markdown(root, url, include_links, checkpoint)
+    if not body:
+        return document
+    return replace(document, markdown=body_text.join_texts(document.markdown, body))
 
 
 def to_document(
@@ -71,12 +82,12 @@ def to_document(
     checkpoint()
     root = tree.root
     is_large = tree.size > _QUICK_BYTES
-    often = checkpoint if is_large else carry_on
+    often = _frequent_checkpoint(tree, checkpoint)
     metadata = prepare(root, url, often)
     title = metadata.document.title or heading_title(root)
     checkpoint()
     if main_content and not (is_large and count_elements(root) > _MOST_JUDGED_ELEMENTS):
-        root, tree.content = drop_clutter(root, metadata, often)
+        root, _ = drop_clutter(root, metadata, often)
         checkpoint()
     anchors = read_anchors(root, often)
     markdown = to_markdown(root, metadata.base_url, include_links, often)

@@ -7,6 +7,7 @@ The walls' labels are model-labelled.
 """
 
 import json
+import statistics
 import sys
 import time
 from collections import Counter
@@ -14,48 +15,72 @@ from pathlib import Path
 
 from labelled_pages import labelled_pages
 
+from reliableweb import Outcome, extract
 from reliableweb._content.decoding import html_as_utf8
+from reliableweb._content.html.elements import carry_on
 from reliableweb._content.html.tree import parse
-from reliableweb._content.html_page import to_document
-from reliableweb._content.walls.detection import announces_challenge, find_wall
+from reliableweb._content.html_page import read_html
+from reliableweb._content.walls.detection import announces_challenge, judge_page, judge_rendering
 from reliableweb._fetch.credentials import looks_like_credential
+
+
+def url_of(label):
+    return label["url"] or "https://example.org/"
+
+
+def verdict_on(reading):
+    if reading.forward:
+        return "forward"
+    return reading.wall or Outcome.OK
+
+
+def as_served(label, html):
+    if announces_challenge(label["headers"] or {}):
+        return Outcome.CHALLENGE
+    return verdict_on(read_html(html, url_of(label), label["status"] or 200, main_content=True, include_links=False))
+
+
+def with_status_200(label, html):
+    return verdict_on(read_html(html, url_of(label), 200, main_content=False, include_links=True))
+
+
+def as_a_readers_markdown(label, html):
+    return judge_rendering(extract(html, url_of(label), main_content=False, include_links=True))
 
 
 def report_walls(folder):
     labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()]
-    for way in ("as served", "status 200, no headers", "whole page with links", "markdown alone"):
-        verdicts = Counter((label["label"], str(judge(folder, label, way))) for label in labels)
-        print(f"{way}:", ", ".join(f"{kind} -> {verdict} {n}" for (kind, verdict), n in sorted(verdicts.items())))
+    pages = [(label, html_as_utf8((folder / label["file"]).read_bytes())) for label in labels]
+    for judge in (as_served, with_status_200, as_a_readers_markdown):
+        verdicts = Counter(f"{label['label']} -> {judge(label, html)}" for label, html in pages)
+        print(f"{judge.__name__}:", dict(sorted(verdicts.items())))
 
 
-def judge(folder, label, way):
-    html = html_as_utf8((folder / label["file"]).read_bytes())
-    is_whole = way in ("whole page with links", "markdown alone")
-    url = label["url"] or "https://example.org/"
-    tree = parse(html)
-    document = to_document(tree, url, main_content=not is_whole, include_links=is_whole)
-    if way == "as served":
-        announced = announces_challenge(label["headers"] or {}) and "challenge"
-        return announced or find_wall(document, html, label["status"] or 200, tree.content)
-    return find_wall(document, None if way == "markdown alone" else html, 200, tree.content)
+def seconds_to_judge(html, url):
+    root = parse(html).root
+    started = time.process_time()
+    judge_page(root, html, url, 200, carry_on)
+    return time.process_time() - started
 
 
 def report_real_pages(corpus):
-    seconds, alarms, urls = [], [], []
+    seconds, alarms, reader_alarms, urls = [], [], [], []
     for label, data in labelled_pages(corpus):
-        urls += [label["url"]] if label["url"] else []
+        if label["url"]:
+            urls.append(label["url"])
         if "text" in label and len(label["text"]) < 500:
             continue
         html = html_as_utf8(data)
-        tree = parse(html)
-        document = to_document(tree, label["url"] or "", main_content=True, include_links=False)
-        started = time.process_time()
-        verdict = find_wall(document, html, 200, tree.content)
-        seconds.append(time.process_time() - started)
-        alarms += [f"{verdict} {label['set']} {label['id']} {label['url']}"] if verdict else []
+        seconds.append(seconds_to_judge(html, url_of(label)))
+        reading = read_html(html, url_of(label), 200, main_content=True, include_links=False)
+        name = f"{label['set']} {label['id']} {label['url']}"
+        if verdict_on(reading) is not Outcome.OK:
+            alarms.append(f"{verdict_on(reading)} {name}")
+        elif judge_rendering(reading.document) is not Outcome.OK:
+            reader_alarms.append(f"{judge_rendering(reading.document)} {name}")
     report_share("real pages taken for walls", alarms, len(seconds))
-    print(f"CPU a page: median {sorted(seconds)[len(seconds) // 2] * 1e3:.2f} ms,", end=" ")
-    print(f"mean {sum(seconds) / len(seconds) * 1e3:.2f} ms")
+    report_share("others whose markdown is taken for a wall", reader_alarms, len(seconds))
+    print(f"CPU a page: median {statistics.median(seconds) * 1e3:.2f} ms, mean {statistics.mean(seconds) * 1e3:.2f} ms")
     report_share("URLs taken for credentials", list(filter(looks_like_credential, urls)), len(urls))
 
 

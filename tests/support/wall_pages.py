@@ -11,6 +11,10 @@ NOTICE = "<noscript>You need to enable JavaScript to run this app.</noscript>"
 WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div><script src="https://captcha.example/api.js"></script>'
 MENU = "<nav>" + "".join(f'<a href="/{n}">Department {n}</a> ' for n in range(30)) + "</nav>"
 FOOTER = "<footer><p>© Harbour Goods. All rights reserved. Prices include tax.</p></footer>"
+PARAGRAPH = "<p>Water stays in the hollows of the rock when the tide goes out, and small animals wait there.</p>"
+HEADLINE = "<h1>Counting the shore</h1>"
+BANNER = "<p>We use cookies to measure visits.</p><button>Accept all</button><button>Reject all</button>"
+LOGIN_BOX = '<form><input name="user"><input type="password" name="pw"><button>Log in</button></form>'
 
 CHALLENGES = {
     "managed": page(
@@ -69,6 +73,18 @@ CHALLENGES = {
     "russian": page("Ой!", "<h1>Подтвердите, что вы не робот</h1><p>Нам очень жаль.</p>"),
     "chinese": page("安全验证", "<p>请完成下方验证后继续访问</p>"),
     "japanese": page("しばらくお待ちください...", "<p>あなたが人間であることを確認します。</p>"),
+    "large, with text in main": page(
+        "Just a moment...",
+        f"<main><h1>shop.example</h1><p>Verify you are human.</p><p>{'It keeps the site fast for all. ' * 15}</p>"
+        "</main><script>window._cf_chl_opt={}</script>",
+        f"<style>{'.a{color:red}' * 4600}</style>",
+    ),
+    "with hidden translations": page(
+        "Just a moment...", f"<p>Verify you are human.</p><div hidden>{PARAGRAPH * 30}</div>{SCRIPT}"
+    ),
+    "sets a cookie and forwards": page(
+        "Please wait", "<p>Checking your browser.</p><script>document.cookie='a=1';location.href='/b'</script>"
+    ),
     "a language without rules": page("Hetkinen", '<p>Todista ihmisyytesi.</p><div class="cf-turnstile"></div>'),
 }
 
@@ -94,6 +110,18 @@ SHELLS = {
     "cookie banner": page(
         "Tides", '<div id="root"></div><div class="cookie-bar"><p>We use cookies. You may turn them off.</p></div>'
     ),
+    "headline alone in a site's frame": page("Shore", f"{MENU}<div>{HEADLINE}</div>{FOOTER}{SCRIPT}"),
+    "headline and byline": page("Shore", f"<article>{HEADLINE}<p>By Ada Marsh</p><p>3 May 2026</p></article>{SCRIPT}"),
+    "headline, summary and empty body": page(
+        "Shore",
+        f'{MENU}<article>{HEADLINE}<p>What the counts have shown.</p><img src="a.jpg"><div class="article-body"></div>'
+        f"</article><aside>{PARAGRAPH * 3}</aside>{FOOTER}",
+    ),
+    "text in the application's state": page(
+        "Shore",
+        f'<main>{HEADLINE}<p>What the counts show.</p></main><script>s={{"body":"{PARAGRAPH * 12}"}}</script>',
+    ),
+    "login box above an empty app": page("Tides", f'<header>{LOGIN_BOX}</header><div id="root"></div>{SCRIPT}'),
     "visible notice": page("Tides", f"<h1>JavaScript is not available.</h1><p>Please enable JavaScript.</p>{SCRIPT}"),
     "german notice": page("Gezeiten", f"<p>Bitte aktivieren Sie JavaScript.</p>{SCRIPT}"),
     "chinese placeholder": page("潮汐", f'<div id="app"><p>加载中...</p></div>{SCRIPT}'),
@@ -105,12 +133,6 @@ HONEST = {
     "example": page("Example", '<h1>Example</h1><p>This name is kept for examples.</p><a href="/more">More</a>'),
     "analytics": page("Status", f"<p>All systems work</p>{SCRIPT}<script>track('incapsula', 'datadome')</script>"),
     "invisible captcha": page("Hours", '<p>We open at nine.</p><script src="/recaptcha/api.js"></script>', NOINDEX),
-    "login": page(
-        "Sign in",
-        '<h1>Sign in</h1><form><input name="user"><input type="password" name="pw">'
-        f"<p>Please verify you are human.</p>{WIDGET}</form>{NOTICE}",
-        NOINDEX,
-    ),
     "contact": page(
         "Contact us", f'<h1>Contact us</h1><form><textarea name="note"></textarea>Are you human?{WIDGET}</form>'
     ),
@@ -138,7 +160,7 @@ HONEST = {
     "newsletter": page("Boats", f'<p>We sell boats.</p><footer><input name="email">Are you human?{WIDGET}</footer>'),
     "notes": page("Notes on bot checks", "<p>Checking your browser, they say. Verify you are human, they say.</p>"),
     "proudly plain": page("Plain", "<p>This page works fine without JavaScript.</p>"),
-    "picture": page("Comic 12", f'<img src="/12.png" alt="">{SCRIPT}'),
+    "picture": page("Comic 12", f'<img src="/12.png">Crab{SCRIPT}'),
     "directory": page("Index of /", '<h1>Index of /</h1><pre><a href="a.txt">a.txt</a></pre>'),
     "all in the header": page("Ada", "<header><h2>Ada</h2><p>Marine biologist</p></header>"),
     "misleading wrapper": page("Tides", '<div class="has-sidebar"><main><p>Low tide is at six.</p></main></div>'),
@@ -146,5 +168,75 @@ HONEST = {
         "Thread",
         '<div id="app"></div><noscript>' + "<p>I saw an anemone close up at low tide.</p>" * 40 + "</noscript>",
     ),
+    "heading alone": page("Server", "<h1>It works!</h1>"),
+    "short post": page("Shore", f"{MENU}<article>{HEADLINE}<p>We found nine limpets.</p></article>{FOOTER}{SCRIPT}"),
+    "film": page("Shore", f'{MENU}<article>{HEADLINE}<video src="a.mp4"></video><div class="text"></div></article>'),
+    "opening hours": page("Hours", f"{MENU}<main><h1>Hours</h1><p>Mon–Fri 9–17</p></main>{FOOTER}"),
+    "body in a box named for adverts": page("Shore", f'{MENU}{HEADLINE}<div class="ads">{PARAGRAPH * 3}</div>{FOOTER}'),
+    "body hidden at first": page(
+        "Shore", f'{MENU}{HEADLINE}<div style="visibility:hidden">{PARAGRAPH * 12}</div>{FOOTER}{SCRIPT}'
+    ),
+    "named cookie banner": page("Hours", f'<h1>Hours</h1><p>We open at nine.</p><div id="cookie-bar">{BANNER}</div>'),
+    "unnamed cookie banner": page("Hours", f"<div>{BANNER}</div><p>We open at nine.</p>"),
+    "recipe for cookies": page(
+        "Oat cookies",
+        "<h1>Oat cookies</h1><p>Bake the cookies for ten minutes.</p><button>Print</button><button>Save</button>",
+    ),
+    "about cookies": page(
+        "How cookies work",
+        "<main><h1>How cookies work</h1><p>A cookie is a small text that a site asks your browser to keep.</p></main>"
+        f'<div class="consent">{BANNER}</div>',
+    ),
+    "vote": page("Vote", '<p>Was this of use?</p><form method="post"><button>Yes</button><button>No</button></form>'),
+    "login box in the header": page("Tides", f"<header>{LOGIN_BOX}</header><p>Low tide is at six.</p>"),
+    "login box before the text": page("Tides", f"<div>{LOGIN_BOX}</div><h1>Tides</h1><p>Low tide is at six.</p>"),
+    "login box after the text": page("Shore", f"<div>{HEADLINE}{PARAGRAPH}</div><div>{LOGIN_BOX}</div>"),
+    "login to comment": page("Shore", f"<main>{HEADLINE}{PARAGRAPH * 6}{LOGIN_BOX}</main>"),
+    "help with logging in": page("Sign in", f"<article><h1>Sign in</h1>{PARAGRAPH * 2}</article>"),
     "chinese": page("潮汐", f"<p>今天六点退潮。</p>{SCRIPT}"),
+}
+
+
+def consent_form(title, text, *labels, head=""):
+    buttons = "".join(f"<button>{label}</button>" for label in labels)
+    return page(title, f'<main><h1>{title}</h1><p>{text}</p><form method="post">{buttons}</form></main>', head)
+
+
+CONSENT_FORMS = {
+    "german": consent_form("Bevor Sie fortfahren", "Wir verwenden Cookies.", "Alle akzeptieren", "Alle ablehnen"),
+    "finnish": consent_form("Ennen kuin jatkat", "Käytämme evästeitä.", "Hyväksy kaikki", "Hylkää kaikki"),
+    "turkish": consent_form("Devam etmeden önce", "Çerezleri kullanıyoruz.", "Tümünü kabul et", "Tümünü reddet"),
+    "japanese": consent_form("続行する前に", "当サイトは Cookie を使用します。", "すべて同意", "すべて拒否"),
+    "thai": consent_form(
+        "ก่อนดำเนินการต่อ", "เราใช้คุกกี้และข้อมูลเพื่อให้บริการ วัดจำนวนผู้เข้าชม และแสดงโฆษณา", "ยอมรับทั้งหมด", "ปฏิเสธทั้งหมด"
+    ),
+    "unknown labels": consent_form("Kabla ya kuendelea", "Tunatumia cookies.", "Kubali", "Kataa", head=NOINDEX),
+    "a language without rules": consent_form(
+        "Cyn i chi barhau", 'Rydym yn defnyddio <a href="/privacy">cwcis</a> yma.', "Derbyn", "Gwrthod", head=NOINDEX
+    ),
+    "pay or agree": page(
+        "Willkommen",
+        f"{MENU}<h1>Wie möchten Sie lesen?</h1><div><div><p>Wir und unsere Partner setzen Cookies für Werbung ein.</p>"
+        f'<a href="/ok">Zustimmen und weiter</a></div></div>{FOOTER}',
+    ),
+    "wordy": consent_form("Your choice", "Our partners use cookies for adverts.</p><p>" * 90, "I agree"),
+    "only a dialog": page("Shore", f'<div role="dialog" class="consent">{BANNER}</div>{SCRIPT}'),
+}
+
+LOGIN_FORMS = {
+    "with a captcha": page(
+        "Sign in", f"<h1>Sign in</h1>{LOGIN_BOX}<p>Please verify you are human.</p>{WIDGET}{NOTICE}", NOINDEX
+    ),
+    "in a site's frame": page("Log in | Shore", f"{MENU}<main>{LOGIN_BOX}{PARAGRAPH * 5}</main>{FOOTER}"),
+    "a language without rules": page(
+        "Glan", '<h1>Mewngofnodi</h1><p>Mae angen cyfrif.</p><form><input name="e"><input type="password"></form>'
+    ),
+    "titled as its button": page(
+        "Ingia", f'<div>{PARAGRAPH * 6}</div><form><input type="password"><input type="submit" value="Ingia"></form>'
+    ),
+    "without a form element": page("Shore", '<div><input name="u"><input type="PASSWORD"><button>Go</button></div>'),
+    "protected post": page("Shore", f"<article>{HEADLINE}<p>This post is for members.</p>{LOGIN_BOX}</article>"),
+    "name first": page("登录", '<h1>登录</h1><form><input name="phone"><button>下一步</button></form>'),
+    "other providers only": page("Sign in to Shore", "<h1>Sign in</h1><button>Continue with your school</button>"),
+    "only a dialog": page("Shore", f'{MENU}<div class="modal">{LOGIN_BOX}</div>{FOOTER}'),
 }

@@ -55,6 +55,14 @@ def _root_of(base: str) -> str:
     return urljoin(base, "/")
 
 
+def find_base_url(root: Element, url: str) -> str:
+    """The URL against which the page's references are resolved."""
+    for base in root.iter("base"):
+        if base.get("href"):
+            return absolute_url(base.get("href", ""), url, web_only=True) or url
+    return url
+
+
 def read_links(root: Element, base: str, checkpoint: Checkpoint, *, nofollow: bool) -> tuple[Link, ...]:
     """Each web address that the page links to, once, in order. `nofollow` is what the page says of all its links."""
     labels: dict[str, str] = {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from .elements import Checkpoint, Element, carry_on
 from .repair import flatten, nested_tags
 
 _FLATTENING_ROUNDS = 3
-_REFRESH = re.compile(r"""([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S | re.A)
-_PROMPT_SECONDS = 5
 
 
 class Content(NamedTuple):
@@ -34,24 +31,22 @@ class Tree:
     root: Element
     size: int
     truncated: bool = False
-    content: Content = UNCHOSEN
-
-
-class Refresh(NamedTuple):
-    target: str  # as written
-    seconds: float
 
 
 def parse(html: bytes, checkpoint: Checkpoint = carry_on) -> Tree:
     """The tree of any page in UTF-8, however broken its markup."""
     source = before_any_flood(html)
     tree = _parse_once(source)
-    nested: set[str] = set()
+    # The parser gives up at a depth of 256. Parse again without the tags that were nested so deeply.
+    flattened: set[str] = set()
     for _ in range(_FLATTENING_ROUNDS):
-        if not tree.truncated or not (found := nested_tags(tree.root) - nested):
+        if not tree.truncated:
             break
-        nested |= found
-        tree = _parse_once(flatten(source, nested, checkpoint))
+        too_deep = nested_tags(tree.root)
+        if too_deep <= flattened:
+            break
+        flattened |= too_deep
+        tree = _parse_once(flatten(source, flattened, checkpoint))
     tree.truncated |= len(source) < len(html)
     return tree
 
@@ -66,18 +61,3 @@ def _parse_once(source: bytes) -> Tree:
         stray.tag = "div"
         root.append(stray)
     return Tree(root, len(source), truncated=bool(parser.error_log.filter_from_fatals()))
-
-
-def prompt_refresh(tree: Tree) -> Refresh | None:
-    """The meta refresh that sends a browser which runs scripts on within a few seconds."""
-    for meta in tree.root.iter("meta"):
-        if meta.get("http-equiv", "").strip().lower() != "refresh":
-            continue
-        if next(meta.iterancestors("noscript", "template"), None) is not None:
-            continue
-        found = _REFRESH.match(" ".join(meta.get("content", "").split()))
-        if not found or (seconds := float(found[1].partition(".")[0] or 0)) > _PROMPT_SECONDS:
-            return None
-        target = (found[2] or found[3] or found[4] or "").strip()
-        return Refresh(target, seconds) if target and not target.startswith("#") else None
-    return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from reliableweb._content.html.elements import Checkpoint, Element, text_of
-from reliableweb._content.html.links import absolute_url, read_links
+from reliableweb._content.html.links import absolute_url, find_base_url, read_links
 from reliableweb._content.invisible import visible_line
 from reliableweb._models import Document
 
@@ -30,7 +30,7 @@ class Metadata:
 def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
     """Read a page's metadata, before its scripts and meta tags are removed."""
     tags = Tags(root, checkpoint)
-    base_url = _base_url(root, url)
+    base_url = find_base_url(root, url)
     title = _clean(tags.first("og:title", "twitter:title") or _title_element(root) or tags.json_text("headline"))
     description = tags.first("og:description", "description", "twitter:description") or tags.json_text("description")
     site_name = _clean(tags.first("og:site_name", "application-name") or tags.json_text("publisher", "name"))
@@ -64,13 +64,6 @@ def heading_title(root: Element) -> str | None:
 
 def _clean(text: str) -> str | None:
     return visible_line(text)[:_LONGEST_TEXT] or None
-
-
-def _base_url(root: Element, url: str) -> str:
-    for base in root.iter("base"):
-        if base.get("href"):
-            return absolute_url(base.get("href", ""), url, web_only=True) or url
-    return url
 
 
 def _title_element(root: Element) -> str:

@@ -1,0 +1,14 @@
+"""What an HTTP status says about a wall."""
+
+from __future__ import annotations
+
+# The host turned this client away, so a reader may have better luck.
+REFUSALS = frozenset([401, 403, 406, 429, 451, 503])
+# The page does not exist, whatever came with the status.
+GONE = frozenset([404, 410])
+# The page is empty, and says so.
+NO_CONTENT = frozenset([204, 205])
+
+
+def is_success(status: int) -> bool:
+    return 200 <= status < 300

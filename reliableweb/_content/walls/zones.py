@@ -1,0 +1,57 @@
+"""Decides in which zone of the page an element stands, by the same tags and names as extraction does."""
+
+from __future__ import annotations
+
+import re
+
+from reliableweb._content.html.elements import Checkpoint, Element, lies_in
+from reliableweb._content.html.hidden import is_hidden
+from reliableweb._content.html.roles import LANDMARKS
+from reliableweb._content.main_content.clutter import CLUTTER_NAME, SIGNPOSTS
+from reliableweb._content.metadata.headline import find_headline
+
+from .outline import Zone
+from .parts import values_of
+
+# A class such as "has-sidebar" describes the page that the element wraps.
+_STATE_NAME = re.compile(r"\b(?:has|with|no|is)[-_]\S*")
+
+
+def names_of(element: Element) -> str:
+    """An element's id and class, in lower case."""
+    if element.get("class") is None and element.get("id") is None:
+        return ""
+    return _STATE_NAME.sub("", values_of(element, "id", "class"))
+
+
+class Zones:
+    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+        # A wrapper's misleading name must not turn the whole page into clutter.
+        self._around_main: set[Element] = set()
+        self._around_headline: set[Element] = set()
+        main = next(root.iter("main"), None)
+        if main is not None:
+            self._around_main.update(main.iterancestors())
+        headline = find_headline(root, "", checkpoint)
+        if headline is not None:
+            self._around_headline.update(headline.iterancestors())
+
+    def of(self, element: Element, names: str, outer: Zone) -> Zone:
+        """The zone of an element whose parent is in the zone `outer`."""
+        tag = element.tag
+        if tag in ("html", "body") or outer in (Zone.NOSCRIPT, Zone.HIDDEN):
+            return outer
+        if tag == "noscript":
+            return Zone.NOSCRIPT
+        if is_hidden(element):
+            return Zone.HIDDEN
+        if tag in ("main", "h1") or element in self._around_main:
+            return Zone.CONTENT
+        if tag == "article" and not lies_in(element, "aside", "footer"):
+            return Zone.CONTENT
+        if outer is Zone.CLUTTER or tag in SIGNPOSTS or LANDMARKS.get(element.get("role", "")) in SIGNPOSTS:
+            return Zone.CLUTTER
+        # Extraction weighs a header like any other block. For a verdict, a site's header is part of its frame.
+        if "header" in names or (names and element not in self._around_headline and CLUTTER_NAME.search(names)):
+            return Zone.CLUTTER
+        return Zone.CONTENT
