@@ -47,7 +47,7 @@ def test_a_handshake_is_made_only_when_demanded_and_only_once(make_client, state
     with official_server(stateless_http=stateless, json_response=json_response) as (url, methods):
         client = make_client(engines=["parallel"], parallel_mcp_url=url)
         assert [client.search(query)[0].title for query in ("one", "two")] == ["潮池 one"] * 2
-    assert methods.count("initialize") == (0 if stateless else 1)
+    assert methods.count("initialize") == int(not stateless)
 
 
 def test_calls_that_overlap_in_one_session_each_get_their_own_answer(make_client):

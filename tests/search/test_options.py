@@ -133,8 +133,8 @@ def test_each_filter_has_its_own_place_in_a_shared_cache(engine, make_client, tm
 
 def test_every_verb_takes_the_filters(client, engine):
     filters = {"topic": "news", "since": "2020-12-01", "until": "2020-12-31", "safe": True}
-    list(client.search_stream("a site:x.org", **filters))
-    list(client.search_many(["b site:x.org"], **filters))
+    assert list(client.search_stream("a site:x.org", **filters))[-1].query == "a site:x.org"
+    assert dict(client.search_many(["b site:x.org"], **filters))["b site:x.org"].query == "b site:x.org"
     client.research("c site:x.org", **filters)
     assert [asked.text for asked in engine.queries] == ["a", "b", "c"]
     for asked in engine.queries:

@@ -15,7 +15,9 @@ URL = "https://shore.example/pools"
 
 
 def only(engine, key=""):
-    keys = {engine: key} if key else {}
+    keys = {}
+    if key:
+        keys[engine] = key
     return {"engines": [engine], "api_keys": keys, "searxng_url": "http://searx.internal:8080"}
 
 
@@ -54,6 +56,20 @@ def test_wikipedia_gives_only_its_own_articles(fake_web, make_client):
     fake_web.add_results("pools", [URL, article])
     assert [result.url for result in web.search("pools")] == [article]
     assert web.fetch(web.search("sea stars")[0].url).ok
+
+
+def test_the_made_up_article_exists_in_the_wikipedia_that_was_asked(fake_web, make_client):
+    web = make_client(**only("wikipedia"))
+    (found,) = web.search("潮池")
+    assert found.url.startswith("https://zh.") and web.fetch(found.url).ok
+
+
+@pytest.mark.parametrize(("engine", "key"), [("brave", "a-test-key"), ("serper", "a-test-key"), ("firecrawl", "")])
+def test_added_results_answer_for_news_and_whatever_site_operators_are_sent(fake_web, make_client, engine, key):
+    fake_web.add_results("pools site:example", [URL, "https://other.org/"])
+    found = make_client(**only(engine, key)).search("pools site:example", topic="news")
+    assert [result.url for result in found] == [URL]
+    assert fake_web.calls[0].subject == "pools"
 
 
 def test_results_for_one_engine_leave_the_others_empty(fake_web):
