@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
-from .elements import Checkpoint, Element, holds, short_text_of
+from .elements import HEADINGS, Checkpoint, Element, holds, short_text_of
 from .index import Index
 from .styles import Style, read_style
 from .stylesheet import Match, StyleSheet
@@ -14,7 +15,7 @@ SCREEN_READER_CLASS = re.compile(r"(?<![a-z])sr(?![a-z])|visually-?_?hidden|scre
 
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab_?(?:pan|content|bed)|accord[ie]on|collaps|expand|toggle|spoiler|faq|answer"
-    r"|(?:read|show)[-_]?more|until-found"
+    r"|(?:read|show)[-_]?more|[-_](?:more|less)(?![a-z])|until-found"
 )
 # React streams the parts of a page in hidden elements named so, and a script moves them into place.
 _STREAMED = re.compile(r"S:[0-9a-f]+")
@@ -23,6 +24,8 @@ _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-]!?(?:block|flex|grid|inline|t
 _SCROLL_EFFECT = re.compile(r"fade|anim|reveal|scroll|slide|appear|lazy|(?<![a-z])(?:wow|aos)(?![a-z])")
 _SETS_VISIBILITY = re.compile(r"display|visibility|opacity", re.I)
 _LONGEST_LABEL = 80
+_LONGEST_QUESTION = 200
+_SEVERAL_HEADINGS = 3
 _REMOVED = Style(is_removed=True)
 
 
@@ -38,10 +41,9 @@ def find_hidden(index: Index, sheet: StyleSheet, matches: list[Match], checkpoin
     panel_ids = set()
     if any(element.get("id") for element in [*hidden, *(match.element for match in by_rule)]):
         panel_ids = _panel_ids(index.root)
-    for match in by_rule:
-        checkpoint()
-        if not _is_panel(match.element, panel_ids) and not sheet.may_show(match):
-            hidden.setdefault(match.element, match.style)
+    by_rule = [match for match in by_rule if match.element not in hidden and not _is_panel(match.element, panel_ids)]
+    for match in sheet.never_shown(by_rule):
+        hidden.setdefault(match.element, match.style)
     for element in list(hidden):
         checkpoint()
         # Some pages hide everything until their fonts and scripts have loaded.
@@ -66,9 +68,17 @@ def _hides(style: Style, element: Element) -> bool:
         return True
     if style.is_invisible:
         # Scroll effects start from an invisible element, which they find by a data attribute.
-        return not any(name.startswith("data-") for name in element.attrib)
+        return not any(name.startswith("data-") for name in element.attrib) and not _is_laid_out_section(element)
     # Children can set a size or a colour of their own.
     return style.has_no_letters and not len(element)
+
+
+def _is_laid_out_section(element: Element) -> bool:
+    """Whether this is a designed part of the page, which a script fades in, rather than a run of hidden text."""
+    if not element.get("class") or "opacity" not in element.get("style", ""):
+        return False
+    headings = len(list(islice(element.iter(*HEADINGS), _SEVERAL_HEADINGS)))
+    return headings == _SEVERAL_HEADINGS or (headings > 0 and holds(element, "img"))
 
 
 def _is_hidden_by_rule(match: Match) -> bool:
@@ -110,4 +120,16 @@ def _is_panel(element: Element, panel_ids: set[str]) -> bool:
     names = [element.get(name, "") for name in ("class", "id", "role", "hidden")]
     if parent is not None and element.tag != "span":
         names.append(parent.get("class", "")[:200])
-    return bool(_PANEL.search(" ".join(names).lower()))
+    return bool(_PANEL.search(" ".join(names).lower())) or _follows_its_opener(element)
+
+
+def _follows_its_opener(element: Element) -> bool:
+    """Whether a block comes right after a question, or after a heading that is a button, as in an accordion."""
+    opener = element.getprevious()
+    if opener is None or element.tag not in ("div", "dd", "section") or (opener.tail or "").strip():
+        return False
+    if opener.tag in HEADINGS and holds(opener, "button"):
+        return True
+    # A question that heads an article has more after it than one block.
+    is_pair = element.getnext() is None and opener.getprevious() is None
+    return is_pair and opener.tag != "h1" and short_text_of(opener, _LONGEST_QUESTION).endswith(("?", "？"))

@@ -58,7 +58,7 @@ def _still_in_page(root: Element, by_role: ElementsByValue, role: str) -> list[E
 
 def _move_label(tab: Element, panel: Element) -> None:
     parts = list(islice(tab.iter(), _MANY_ELEMENTS))
-    if len(parts) == _MANY_ELEMENTS or panel in parts:
+    if len(parts) == _MANY_ELEMENTS or panel in parts or panel.tag in ("br", "hr", "img", "input"):
         return
     text = visible_line(text_of(tab))
     if len(text) > _LONGEST_LABEL:

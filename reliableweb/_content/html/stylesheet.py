@@ -10,7 +10,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from .elements import Checkpoint, Element, lies_in
@@ -36,13 +35,14 @@ _SHOWS_TEXT = re.compile(
 )
 _SIMPLE_SELECTOR = re.compile(r"([a-zA-Z][a-zA-Z0-9]*)?((?:[.#][\w-]+){1,4})")
 _NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_UNESCAPED_NAME = re.compile(r"[.#][\w-]+")
 _FOR_ANY_SCREEN = ("", "all", "screen")
 # Many rules for a class that many elements have would take quadratic time.
 _MAX_RULES_PER_NAME = 8
 
 
 class _Rule(NamedTuple):
-    selectors: list[str]
+    selectors: str
     declarations: str
     position: int
     is_nested: bool
@@ -92,9 +92,17 @@ class StyleSheet:
                         found.append(Match(element, selector.style, selector.position))
         return found
 
-    def may_show(self, hidden: Match) -> bool:
-        """Whether another rule may show the element: a later one, or one for some width of screen or some state."""
-        return any(self._last_shown.get(name, -1) > hidden.position for name in _names_of(hidden.element))
+    def never_shown(self, hidden: list[Match]) -> list[Match]:
+        """The matches that no rule undoes: neither a later one, nor one for some width of screen or some state."""
+        if not hidden:
+            return []
+        names_of = {match.element: _names_of(match.element) for match in hidden}
+        last_shown = self._last_shown(set().union(*names_of.values()))
+        return [
+            match
+            for match in hidden
+            if all(last_shown.get(name, -1) <= match.position for name in names_of[match.element])
+        ]
 
     def _simple_selectors(self, index: Index) -> dict[str, list[_Selector]]:
         """The simple selectors that change text and that the page uses, each under its last name."""
@@ -113,12 +121,13 @@ class StyleSheet:
                     found[names[-1]].append(_Selector(tag, names, style, rule.position))
         return found
 
-    @cached_property
-    def _last_shown(self) -> dict[str, int]:
-        """For each class and id, the position of the last rule that shows it. A conditional rule counts as last."""
+    def _last_shown(self, names: set[str]) -> dict[str, int]:
+        """For these classes and ids, the position of the last rule that shows it. A conditional rule counts as last."""
         positions: dict[str, int] = {}
         for rule in self._rules_with(_SHOWS_TEXT):
-            for selector in rule.selectors:
+            if names.isdisjoint(_UNESCAPED_NAME.findall(rule.selectors)) and "\\" not in rule.selectors:
+                continue
+            for selector in rule.selectors.split(","):
                 parts = selector.replace(">", " ").split()
                 if not parts or parts[-1].endswith((":before", ":after")):
                     continue
@@ -147,14 +156,14 @@ class StyleSheet:
             if opening >= 0:
                 start = max(done, css.rfind("}", done, opening) + 1, css.rfind("{", done, opening) + 1)
                 # A statement such as `@import` may come before the selectors.
-                selectors = css[start:opening].rpartition(";")[2].split(",")
+                selectors = css[start:opening].rpartition(";")[2]
                 yield _Rule(selectors, css[opening + 1 : end], opening, is_nested=depth > 0)
             done = end + 1
 
 
 def _used_selectors(rule: _Rule, index: Index) -> Iterator[tuple[str, list[str]]]:
     """The tag and the names of each simple selector whose last name is on the page."""
-    for selector in rule.selectors:
+    for selector in rule.selectors.split(","):
         simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
         if simple:
             names = _NAME.findall(simple[2])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from .elements import BLOCKS, HEADINGS, Checkpoint, Element, holds, text_of
+from .elements import BLOCKS, HEADINGS, Checkpoint, Element, holds, squeeze, text_of
 from .styles import Style
 
 # Sizes are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
@@ -19,6 +19,7 @@ _SHORTEST_INVISIBLE_BODY = 200
 _SHORTEST_REMOVED_BODY = 600
 _NEXT_TO_NOTHING = 200
 _TIMES_THE_VISIBLE_PROSE = 5
+_TEXT_PER_LINK = 40
 _NEARLY_ALL = 0.9
 _MAX_WRAPPERS = 3
 
@@ -41,18 +42,17 @@ def hidden_substance(root: Element, hidden: dict[Element, Style], checkpoint: Ch
         return set()
     found = _holders_of_landmarks(root, hidden, checkpoint)
     still_hidden = hidden.keys() - found
-    if _has_visible_paragraphs(root, still_hidden, checkpoint):
+    candidates = []
+    for element in hidden:
+        checkpoint()
+        if element in still_hidden and _may_be_body(element, still_hidden):
+            candidates.append(element)
+    if not candidates:
         return found
     visible = _measure(root, still_hidden, checkpoint, enough_prose=_SHORTEST_ARTICLE)
     if visible.prose >= _SHORTEST_ARTICLE:
         return found
-    sizes = {}
-    for element in hidden:
-        checkpoint()
-        if element not in found and still_hidden.isdisjoint(element.iterancestors()) and not _is_overlay(element):
-            sizes[element] = _measure(element, (), checkpoint).text
-    if not sizes:
-        return found
+    sizes = {element: _measure(element, (), checkpoint).text for element in candidates}
     body = max(sizes, key=sizes.__getitem__)
     shortest = max(_SHORTEST_INVISIBLE_BODY, visible.text)
     if hidden[body].is_removed:
@@ -67,29 +67,26 @@ def hidden_substance(root: Element, hidden: dict[Element, Style], checkpoint: Ch
     return found.union(sections, _inner_wrappers(body, hidden))
 
 
-def _has_visible_paragraphs(root: Element, hidden: set[Element], checkpoint: Checkpoint) -> bool:
-    """A quick way to see that most pages have an article, without measuring them."""
-    size = 0
-    for paragraph in root.iter("p"):
-        checkpoint()
-        length = len((paragraph.text or "").strip())
-        if length < _SHORTEST_SENTENCES:
-            continue
-        around = [paragraph, *paragraph.iterancestors()]
-        if hidden.isdisjoint(around) and any(element.tag in ("main", "article") for element in around):
-            size += length
-            if size >= _SHORTEST_ARTICLE:
-                return True
-    return False
+def _may_be_body(element: Element, hidden: set[Element]) -> bool:
+    """A quick test that most hidden elements fail, so that few pages need to be measured."""
+    if not hidden.isdisjoint(element.iterancestors()):
+        return False
+    size = len(squeeze(text_of(element)).encode())
+    if size < _SHORTEST_INVISIBLE_BODY or _is_overlay(element):
+        return False
+    # Menus are mostly links, with a few words to each.
+    return size > _TEXT_PER_LINK * sum(1 for _ in element.iter("a"))
 
 
 def _holders_of_landmarks(root: Element, hidden: dict[Element, Style], checkpoint: Checkpoint) -> set[Element]:
     """The hidden elements around the page's `main` or its headline, if they have most of its text."""
     around_main = _hidden_around(root, "main", hidden, checkpoint)
     around_headline = _hidden_around(root, "h1", hidden, checkpoint)
-    has_visible_main = not around_main and holds(root, "main")
     holders = around_main or around_headline
-    if not holders or has_visible_main:
+    if not holders:
+        return set()
+    has_visible_main = not around_main and holds(root, "main")
+    if has_visible_main:
         return set()
     visible_prose = _measure(root, hidden, checkpoint).prose
     has_visible_headline = not around_headline and holds(root, "h1")

@@ -117,7 +117,7 @@ def with_icon(text: str, cell: Element) -> str:
     icon = cell[0]
     if icon.tag in ("i", "img", "span") and not first_text(icon) and not text.startswith("!["):
         label = icon_label(icon)
-        if _YES_OR_NO.fullmatch(label) and label.lower() not in text.lower().split():
+        if _YES_OR_NO.fullmatch(label) and not _YES_OR_NO.fullmatch(text):
             return f"{label} {text}"
     return text
 

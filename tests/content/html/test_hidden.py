@@ -37,6 +37,9 @@ def test_what_no_visitor_sees_is_dropped(unseen):
         '<div role="tabpanel" hidden>Crabs hide.</div>',
         '<div class="accordion-body" style="display:none">Crabs hide.</div>',
         '<button aria-controls="p2">More</button><div id="p2" hidden>Crabs hide.</div>',
+        "<h3><button>Where</button></h3><div hidden>Crabs hide.</div>",
+        '<div><h3>Where are they?</h3><div style="display:none">Crabs hide.</div></div>',
+        '<div class="hero" style="opacity:0"><h2>Shore</h2><img src="crab.png">Crabs hide.</div>',
         '<div hidden="until-found">Crabs hide.</div>',
     ],
 )
