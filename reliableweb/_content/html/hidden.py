@@ -69,8 +69,12 @@ def _hides(style: Style, element: Element) -> bool:
     if style.is_invisible:
         # Scroll effects start from an invisible element, which they find by a data attribute.
         return not any(name.startswith("data-") for name in element.attrib) and not _is_laid_out_section(element)
-    # Children can set a size or a colour of their own.
-    return style.has_no_letters and not len(element)
+    return style.has_no_letters and all(map(_inherits_font, element.iterdescendants()))
+
+
+def _inherits_font(element: Element) -> bool:
+    """Any element but bare running text may be given a size or a colour of its own."""
+    return element.tag in ("p", "b", "i", "em", "strong", "br") and not element.attrib
 
 
 def _is_laid_out_section(element: Element) -> bool:

@@ -20,6 +20,7 @@ SHEET = "<style>.later { display: none }</style>"
         "<span hidden>secret</span>",
         '<span style="visibility:hidden">secret</span>',
         '<span style="font-size:0">secret</span>',
+        '<span style="font-size:0">a <b>secret</b></span>',
         '<span style="position:absolute;left:-9999px">secret</span>',
         "<noscript>Turn on JavaScript</noscript>",
         "".join(chr(0xE0000 + ord(letter)) for letter in "secret"),
