@@ -3,50 +3,76 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import replace
+from contextlib import closing
 
 from typing_extensions import Unpack
 
 from reliableweb._core.deadline import Deadline
-from reliableweb._models import Page, Research
-from reliableweb._net.urls import parse_url
-from reliableweb._research import researcher
+from reliableweb._core.process import import_lock
+from reliableweb._errors import InvalidArgument
+from reliableweb._models import Page, Research, SearchResults
+from reliableweb._research.given_sources import Sources, read_sources
+from reliableweb._research.researcher import BUDGET_SECONDS, SEARCH_SHARE, Researcher
 from reliableweb._search.options import Filters, read_options
 from reliableweb._settings.arguments import check_count, start_clock
 
 from .fetching import FetchVerbs
 from .searching import SearchVerbs
 
+DEFAULT_RESEARCH_PAGES = 5
 MAX_RESEARCH_PAGES = 20
+_MAX_RESEARCH_CHARS = 1_000_000
 
 
 class ResearchVerbs(SearchVerbs, FetchVerbs):
     def research(
         self,
         query: str,
-        max_pages: int = 5,
+        max_pages: int | None = None,
         max_chars: int = 8000,
         *,
+        sources: Sources | None = None,
         max_results: int | None = None,
         budget: float | None = None,
         cancel: threading.Event | None = None,
         **filters: Unpack[Filters],
     ) -> Research:
-        """Search, read the top pages, and return the passages that best answer the query. Takes 20 s at most."""
-        check_count("max_pages", max_pages, MAX_RESEARCH_PAGES)
-        check_count("max_chars", max_chars, 1_000_000)
-        options = read_options(query, max_pages if max_results is None else max_results, **filters)
+        """Search, read the top five pages, and return the passages that best answer the query. Takes 20 s at most.
+
+        With `sources`, which are URLs or the results of an earlier search, no search is made.
+        """
+        page_count = DEFAULT_RESEARCH_PAGES
+        if max_pages is not None:
+            page_count = check_count("max_pages", max_pages, MAX_RESEARCH_PAGES)
+        check_count("max_chars", max_chars, _MAX_RESEARCH_CHARS)
+        if max_results is None:
+            max_results = page_count
+        options = read_options(query, max_results, **filters)._replace(page_text=True)
         self._check_fetch_settings()
+        deadline = start_clock(budget, BUDGET_SECONDS, cancel)
 
-        def read(url: str, deadline: Deadline) -> Page:
-            page = self._fetch_for_research(url, deadline)
-            return page if options.admits(parse_url(page.url)) else replace(page, ok=False)
+        if sources is None:
+            search_deadline = deadline.within(min(SEARCH_SHARE * deadline.seconds, self.search_budget))
+            with closing(self._search_stream(options, search_deadline)) as rankings:
+                return self._researcher().research(options, rankings, page_count, max_chars, deadline)
 
-        return researcher.research(
-            lambda deadline: self._search(options, deadline.within(self.search_budget)),
-            read,
-            self._runtime.pool,
-            max_pages,
-            max_chars,
-            start_clock(budget, researcher.BUDGET_SECONDS, cancel),
-        )
+        given = read_sources(sources, options)
+        # The caller chose each entry of a list, so none is dropped unless `max_pages` says so.
+        if max_pages is None and not isinstance(sources, SearchResults):
+            page_count = len(given)
+        if page_count > MAX_RESEARCH_PAGES:
+            raise InvalidArgument(f"sources has {page_count} pages, and at most {MAX_RESEARCH_PAGES} can be read")
+        return self._researcher().research(options, [given], page_count, max_chars, deadline)
+
+    def _passages_about(self, query: str, page: Page, max_chars: int, deadline: Deadline) -> str:
+        """The passages of one page as one text, ranked as `research` ranks them."""
+        with import_lock:
+            from reliableweb._content.passages.ranking import best_passages
+
+        gap = "\n\n"
+        reranker = self._researcher().reranker(query, deadline)
+        [passages] = best_passages(query, [page], max_chars, reranker, len(gap))
+        return gap.join(passages)
+
+    def _researcher(self) -> Researcher:
+        return Researcher(self._fetch_for_research, self._runtime.pool, self._settings.rerank)

@@ -1,84 +1,82 @@
-"""Search, read the top pages side by side, and keep the passages that answer the question."""
+"""Search, read the top pages while the search goes on, and keep the passages that answer the question."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
 
 from reliableweb._core.deadline import Deadline
-from reliableweb._core.pool import Pool
-from reliableweb._core.process import import_lock
-from reliableweb._errors import WebError
-from reliableweb._models import Attempt, Document, Page, Research, Result, SearchResults, Source
-from reliableweb._output.prompts import SNIPPET_CHARS
+from reliableweb._models import Attempt, Outcome, Page, Research, Result, SearchResults
+from reliableweb._net.urls import parse_url
+from reliableweb._search.options import SearchOptions
+
+from .choosing import choose_sources
+from .reading import Fetch, PageReader, Reading
+from .reranking import Rerank, Reranker
 
 BUDGET_SECONDS = 20.0
 SEARCH_SHARE = 0.6
-# One slow page should not cost the whole budget when its snippet is at hand.
-PAGE_SECONDS = 8.0
 _CHOOSING_SECONDS = 0.2
-# A snippet is all there is of its source, so it goes only if it adds next to nothing.
-_REPEATED_SNIPPET_SHARE = 0.95
+# The top of the ranking changes as engines answer. This bounds the pages that are begun in vain.
+_EARLY_DOWNLOADS_PER_PAGE = 2
 
 
-def research(
-    search: Callable[[Deadline], SearchResults],
-    fetch: Callable[[str, Deadline], Page],
-    pool: Pool,
-    max_pages: int,
-    max_chars: int,
-    deadline: Deadline,
-) -> Research:
-    found = search(deadline.within(SEARCH_SHARE * deadline.seconds))
-    results = found[:max_pages]
-    pages, attempts = _read_pages(results, fetch, pool, deadline)
-    sources = (source for source in _choose(found.query, results, pages, max_chars) if source.passages)
-    return Research(found.query, tuple(sources), (*found.attempts, *attempts))
+class Researcher:
+    def __init__(self, fetch: Fetch, pool: Executor, rerank: Rerank | None) -> None:
+        self._fetch = fetch
+        self._pool = pool
+        self._rerank = rerank
+
+    def research(
+        self,
+        options: SearchOptions,
+        rankings: Iterable[SearchResults],
+        max_pages: int,
+        max_chars: int,
+        deadline: Deadline,
+    ) -> Research:
+        """`rankings` are the results of one search as they improve. The last one counts."""
+        reading_seconds = max(deadline.left() - _CHOOSING_SECONDS, deadline.left() / 2)
+        found = SearchResults(options.text)
+        with PageReader(self._fetch, self._pool, deadline.within(reading_seconds)) as reader:
+            for found in rankings:
+                reader.start(found[:max_pages], _EARLY_DOWNLOADS_PER_PAGE * max_pages)
+            readings = reader.read(found[:max_pages])
+
+        results, pages, attempts = _apply_filters(options, found[:max_pages], readings)
+        reranker = self.reranker(options.text, deadline)
+        sources = choose_sources(options.text, results, pages, max_chars, reranker)
+        if reranker:
+            attempts += reranker.attempts
+        return Research(options.text, tuple(sources), (*found.attempts, *attempts), found.degraded)
+
+    def reranker(self, query: str, deadline: Deadline) -> Reranker | None:
+        if self._rerank is None:
+            return None
+        return Reranker(self._rerank, query, self._pool, deadline)
 
 
-def _choose(query: str, results: Sequence[Result], pages: Sequence[Page | None], max_chars: int) -> list[Source]:
-    """For each result, its page's best passages or else its snippet."""
-    with import_lock:
-        from reliableweb._content.passages.duplicates import SeenPassages
-        from reliableweb._content.passages.ranking import best_passages
-
-    share = min(max_chars // max(1, len(results)), SNIPPET_CHARS)
-    snippets = [(result.snippet or result.title)[:share] for result in results]
-    # Snippets stand in for unread pages: the engines chose them for this query, in words that may not match it.
-    stand_ins = ["" if page else snippet for snippet, page in zip(snippets, pages, strict=True)]
-    texts = [page or Document(markdown="") for page in pages]
-    chosen = best_passages(query, texts, max_chars - sum(map(len, stand_ins)))
-    if not any(chosen):
-        stand_ins = snippets
-    said = SeenPassages(passage for passages in chosen for passage in passages) if any(stand_ins) else SeenPassages()
-    return [
-        Source(result.url, _title(result, page), (snippet,), from_snippet=True)
-        if snippet and said.add_if_new(snippet, _REPEATED_SNIPPET_SHARE)
-        else Source((page or result).url, _title(result, page), tuple(passages))
-        for result, page, snippet, passages in zip(results, pages, stand_ins, chosen, strict=True)
-    ]
-
-
-def _title(result: Result, page: Page | None) -> str:
-    return result.title or (page and page.title) or ""
-
-
-def _read_pages(
-    results: Sequence[Result], fetch: Callable[[str, Deadline], Page], pool: Pool, deadline: Deadline
-) -> tuple[list[Page | None], list[Attempt]]:
-    stop = threading.Event()
-    reading = deadline.within(min(PAGE_SECONDS, max(deadline.left() - _CHOOSING_SECONDS, deadline.left() / 2)), stop)
-    fetches = [pool.submit(fetch, result.url, reading) for result in results]
-    pages, attempts = list[Page | None](), list[Attempt]()
-    try:
-        # A moment longer than the fetches have, so that those which time out can say so.
-        waiting = deadline.within(reading.left() + 0.05)
-        for future in fetches:
-            outcome = (future.exception() or future.result()) if waiting.wait([future]) else WebError("late")
-            if not isinstance(outcome, Page | WebError):
-                raise outcome
-            attempts += outcome.attempts
-            pages.append(outcome if isinstance(outcome, Page) and outcome.ok and outcome.markdown else None)
-    finally:
-        stop.set()
-    return pages, attempts
+def _apply_filters(
+    options: SearchOptions, results: Sequence[Result], readings: Sequence[Reading]
+) -> tuple[list[Result], list[Page | None], list[Attempt]]:
+    """Only a page itself shows where it redirects to, and its date is surer than an engine's."""
+    kept_results = []
+    pages = []
+    attempts: list[Attempt] = []
+    for result, (page, page_attempts, is_forbidden) in zip(results, readings, strict=True):
+        attempts += page_attempts
+        if page and not options.admits(parse_url(page.url)):
+            page = None
+        if is_forbidden:
+            # An engine's copy must not get round the rules by which the page may not be fetched.
+            result = replace(result, text="")
+        published = result.published
+        if page and page.published:
+            published = page.published
+        if published and not options.covers(published):
+            attempts.append(Attempt("direct", Outcome.WITHHELD, detail=f"dated {published.date()}, outside the range"))
+            continue
+        kept_results.append(result)
+        pages.append(page)
+    return kept_results, pages, attempts

@@ -1,0 +1,135 @@
+"""Read pages side by side, and know when to stop waiting for the slow ones."""
+
+from __future__ import annotations
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+from reliableweb._core.deadline import Deadline
+from reliableweb._errors import BlockedURL, FetchTimeout, InvalidURL, WebError
+from reliableweb._models import Attempt, Outcome, Page, Result
+
+log = logging.getLogger("reliableweb")
+
+Fetch = Callable[[str, Deadline], Page]
+
+# No page is waited for longer than this, even with nothing else in hand.
+_PAGE_SECONDS = 8.0
+# How long to wait for the next page while half of them are in. With fewer in hand the wait is longer.
+_PATIENCE_SECONDS = 2.0
+_LEAST_PATIENCE_SECONDS = 1.1
+
+
+class Reading(NamedTuple):
+    """`page` is None if it could not be read. `is_forbidden` says that the client's rules refused it."""
+
+    page: Page | None
+    attempts: tuple[Attempt, ...]
+    is_forbidden: bool = False
+
+
+class _Download:
+    """One page's fetch, on a thread of the pool."""
+
+    def __init__(self, url: str, fetch: Fetch, pool: Executor, deadline: Deadline) -> None:
+        self.stop = threading.Event()
+        self.started = time.monotonic()
+        self.ended = math.inf
+        self.future = pool.submit(self._read, url, fetch, deadline.within(_PAGE_SECONDS, self.stop))
+
+    def reading(self) -> Reading:
+        if self.future.done():
+            return self.future.result()
+        return Reading(None, (self._attempt(Outcome.LATE, "the research went on without this page"),))
+
+    def has_page(self) -> bool:
+        return self.future.done() and self.future.result().page is not None
+
+    def _read(self, url: str, fetch: Fetch, deadline: Deadline) -> Reading:
+        try:
+            page = fetch(url, deadline)
+        except Exception as error:
+            return self._failure(error)
+        finally:
+            self.ended = time.monotonic()
+        if page.ok and page.markdown:
+            return Reading(page, page.attempts)
+        return Reading(None, page.attempts)
+
+    def _failure(self, error: Exception) -> Reading:
+        if not isinstance(error, WebError):
+            log.error("A page could not be read.", exc_info=error)
+            return Reading(None, (self._attempt(Outcome.TRANSIENT, type(error).__name__),))
+        is_forbidden = isinstance(error, BlockedURL | InvalidURL)
+        outcome = Outcome.TARGET_ERROR
+        if is_forbidden:
+            outcome = Outcome.BLOCKED
+        elif isinstance(error, FetchTimeout):
+            outcome = Outcome.LATE
+        return Reading(None, error.attempts or (self._attempt(outcome, error.code),), is_forbidden)
+
+    def _attempt(self, outcome: Outcome, detail: str) -> Attempt:
+        return Attempt("direct", outcome, time.monotonic() - self.started, detail)
+
+
+class PageReader:
+    """Reads the pages of one research. Leaving its `with` block stops the fetches that still run."""
+
+    def __init__(self, fetch: Fetch, pool: Executor, deadline: Deadline) -> None:
+        self._fetch = fetch
+        self._pool = pool
+        self._deadline = deadline
+        self._downloads: dict[str, _Download] = {}
+
+    def __enter__(self) -> PageReader:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for download in self._downloads.values():
+            download.stop.set()
+
+    def start(self, results: Sequence[Result], most_downloads: float = math.inf) -> None:
+        """Begin to read those of the results that are new."""
+        for result in results:
+            if result.url not in self._downloads and len(self._downloads) < most_downloads:
+                self._downloads[result.url] = _Download(result.url, self._fetch, self._pool, self._deadline)
+
+    def read(self, results: Sequence[Result]) -> list[Reading]:
+        """Settle on these results, and wait for their pages as long as that is worth it."""
+        self.start(results)
+        wanted = {result.url for result in results}
+        for url, download in self._downloads.items():
+            if url not in wanted:
+                download.stop.set()
+
+        downloads = [self._downloads[result.url] for result in results]
+        while True:
+            running = [download for download in downloads if not download.future.done()]
+            if not running:
+                break
+            seconds = self._settles_at(results, running) - time.monotonic()
+            if not self._deadline.wait([download.future for download in running], max(0.0, seconds)):
+                break
+        # A cancelled fetch ends like a failed one.
+        self._deadline.check_cancel()
+        return [download.reading() for download in downloads]
+
+    def _settles_at(self, results: Sequence[Result], running: list[_Download]) -> float:
+        """The moment at which to go on without the pages that are still out."""
+        last_start = max(download.started for download in running)
+        latest = last_start + _PAGE_SECONDS
+        downloads = [self._downloads[result.url] for result in results]
+        finished = [download for download in downloads if download not in running]
+        patience = math.inf
+        if any(download.has_page() for download in finished):
+            patience = max(_LEAST_PATIENCE_SECONDS, _PATIENCE_SECONDS * math.sqrt(len(running) / len(finished)))
+        if all(result.text for result in results if self._downloads[result.url] in running):
+            # The engines sent the text of these pages, so little is lost without them.
+            patience = min(patience, _PATIENCE_SECONDS)
+        last_event = max([last_start, *(download.ended for download in finished)])
+        return min(last_event + patience, latest)

@@ -1,0 +1,52 @@
+import threading
+
+import pytest
+
+from reliableweb._research import reranking
+from reliableweb.tools import Toolset
+
+URL = "https://shore.example/"
+OURS = "## Tide pools\n\nTide pools are pools left by the tide."
+THEIRS = "## Origin\n\nThey form in hollows, as pools of seawater."
+
+
+@pytest.fixture(autouse=True)
+def page(fake_web):
+    fake_web.add_page(URL, f"{OURS}\n\n{THEIRS}", headers={"Content-Type": "text/markdown"})
+
+
+def research(client):
+    brief = client.research("tide pools", max_chars=60, sources=URL)
+    return brief.sources[0].passages, brief.attempts[-1].provider, brief.attempts[-1].outcome
+
+
+def prefer_hollows(query, texts):
+    assert query == "tide pools"
+    return [text.count("hollows") for text in texts]
+
+
+def test_the_users_model_orders_the_passages(make_client):
+    assert research(make_client())[0] == (OURS,)
+    assert research(make_client(rerank=prefer_hollows)) == ((THEIRS,), "rerank", "ok")
+
+
+def test_web_fetch_asks_the_model_too(make_client):
+    asked = []
+    tools = Toolset(make_client(rerank=lambda query, texts: asked.append(query) or [0] * len(texts)))
+    assert OURS in tools.call("web_fetch", {"url": URL, "query": "tide pools"})
+    assert asked == ["tide pools"]
+
+
+@pytest.mark.parametrize("scores", [None, [], [0, 1, 2], ["a", "b"], [float("nan"), 1]])
+def test_our_order_stands_if_the_model_fails(make_client, caplog, scores):
+    assert research(make_client(rerank=lambda *_: scores)) == ((OURS,), "rerank", "transient")
+    assert "rerank failed" in caplog.text
+
+
+def test_our_order_stands_if_the_model_is_late(make_client, monkeypatch):
+    monkeypatch.setattr(reranking, "_RERANK_SECONDS", 0.01)
+    released = threading.Event()
+    try:
+        assert research(make_client(rerank=lambda *_: released.wait(60))) == ((OURS,), "rerank", "late")
+    finally:
+        released.set()
