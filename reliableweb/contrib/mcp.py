@@ -1,9 +1,11 @@
-"""The web tools as an MCP server on standard input and output. Needs the `mcp` extra."""
+"""The web tools as an MCP server on standard input and output or over HTTP. Needs the `mcp` extra."""
 
 from __future__ import annotations
 
 import asyncio
 import threading
+from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 from mcp import types
@@ -15,15 +17,37 @@ from reliableweb._core.pool import Pool
 from reliableweb._version import VERSION
 from reliableweb.tools import Toolset
 
-__all__ = ["serve"]
+from ._mcp_http import DEFAULT_PORT, HttpEndpoint
+
+__all__ = ["serve", "serve_http"]
 
 
 def serve(client: Client, *, research: bool = False) -> None:
     """Answer one MCP client until it closes standard input."""
-    asyncio.run(_run(_build_server(Toolset(client, research=research))))
+    asyncio.run(_run_on_stdio(_build_server(Toolset(client, research=research))))
 
 
-async def _run(server: Server[Any]) -> None:
+def serve_http(
+    client: Client,
+    *,
+    research: bool = False,
+    host: str = "127.0.0.1",
+    port: int = DEFAULT_PORT,
+    token: str | None = None,
+    on_listening: Callable[[str], object] | None = None,
+) -> None:
+    """Serve streamable HTTP at /mcp until the process is told to stop. Any `host` but loopback needs a `token`.
+
+    `on_listening` gets the URL once the port is open. With `port=0` the system chooses a free one.
+    """
+    server = _build_server(Toolset(client, research=research))
+    with closing(HttpEndpoint(host, port, token)) as endpoint:
+        if on_listening:
+            on_listening(endpoint.url)
+        endpoint.serve(server)
+
+
+async def _run_on_stdio(server: Server[Any]) -> None:
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
