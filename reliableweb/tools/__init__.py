@@ -1,5 +1,6 @@
 """Web tools for any language model: their definitions, a system prompt, and calls whose failures are text too."""
 
-from ._toolset import ToolResult, Toolset
+from ._tool import ToolResult
+from ._toolset import Toolset
 
 __all__ = ["ToolResult", "Toolset"]

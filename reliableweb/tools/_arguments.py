@@ -10,7 +10,7 @@ from reliableweb._errors import InvalidArgument
 from reliableweb._settings.arguments import wrong
 from reliableweb._settings.values import entries
 
-from ._catalog import Parameter, Tool
+from ._tool import Parameter, Tool
 
 
 def read_arguments(tool: Tool, arguments: object) -> dict[str, Any]:
@@ -34,13 +34,15 @@ def read_arguments(tool: Tool, arguments: object) -> dict[str, Any]:
 def _as_mapping(arguments: object) -> Mapping[Any, Any]:
     for _ in range(2):  # some models encode their JSON twice
         if isinstance(arguments, str | bytes):
-            arguments = _parse(arguments) if arguments.strip() else None
+            arguments = _parse(arguments)
     if not isinstance(arguments, Mapping | None):
         raise wrong("the arguments", "a JSON object", arguments)
     return arguments or {}
 
 
 def _parse(text: str | bytes) -> object:
+    if not text.strip():
+        return None
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError):
@@ -48,7 +50,9 @@ def _parse(text: str | bytes) -> object:
 
 
 def _means_nothing(value: object) -> bool:
-    return value.strip().lower() in ("", "null", "none") if isinstance(value, str) else value in (None, [], {})
+    if isinstance(value, str):
+        return value.strip().lower() in ("", "null", "none")
+    return value in (None, [], {})
 
 
 def _text(parameter: Parameter, value: Any) -> str:
@@ -64,10 +68,25 @@ def _text(parameter: Parameter, value: Any) -> str:
 
 def _clamped_number(parameter: Parameter, value: Any) -> int:
     try:
-        number = max(int(float(str(value).replace(",", ""))), parameter.least or 0)
+        number = int(float(str(value).replace(",", "")))
     except (ValueError, OverflowError, RecursionError):
         raise wrong(parameter.name, "a whole number", value) from None
-    return min(number, parameter.most or number)
+    if parameter.least is not None:
+        number = max(number, parameter.least)
+    if parameter.most is not None:
+        number = min(number, parameter.most)
+    return number
+
+
+def _flag(parameter: Parameter, value: Any) -> bool:
+    word = ""
+    if isinstance(value, str) or value in (True, False):
+        word = str(value).strip().lower()
+    if word in ("true", "yes", "1"):
+        return True
+    if word in ("false", "no", "0"):
+        return False
+    raise wrong(parameter.name, "true or false", value)
 
 
 def _list(parameter: Parameter, value: Any) -> list[Any]:
@@ -77,4 +96,4 @@ def _list(parameter: Parameter, value: Any) -> list[Any]:
     return listed
 
 
-_READERS = {"string": _text, "integer": _clamped_number, "array": _list}
+_READERS = {"string": _text, "integer": _clamped_number, "boolean": _flag, "array": _list}

@@ -1,34 +1,12 @@
-"""The tools and their parameters, in no vendor's format, and what a model is told about them."""
+"""The table of tools. Definitions, functions, the prompt and the MCP server all come from it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
-
-@dataclass(frozen=True)
-class Parameter:
-    """`least` and `most` bound a text's length, a number, or a list's entries."""
-
-    name: str
-    type: Literal["string", "integer", "array"]
-    description: str
-    required: bool = False
-    least: int | None = None
-    most: int | None = None
-    choices: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Tool:
-    """No tool's words name another tool, as that one may not be on offer."""
-
-    name: str
-    description: str
-    guidance: str
-    parameters: tuple[Parameter, ...]
-
+from . import _fetching, _searching
+from ._tool import Parameter, Tool
 
 # Some formats have no keywords for bounds, so the descriptions state them too.
 _QUERY = Parameter("query", "string", "What to search for, 2 to 400 characters.", required=True, least=2, most=400)
@@ -38,31 +16,57 @@ _FILTERS = (
     ),
     Parameter("include_domains", "array", "Only these sites, such as python.org. Up to 10.", most=10),
     Parameter("exclude_domains", "array", "None of these sites. Up to 10.", most=10),
+    Parameter("topic", "string", "news for current events. Default general.", choices=("general", "news")),
 )
 
-SEARCH = Tool(
-    "web_search",
-    "Search the web. Returns the URL, title, date and a snippet of each result.",
-    "web_search finds pages. Use it when you are asked to search, or when the facts change fast, as news, prices "
-    "and software versions do. If the results are not enough, search again in other words.",
-    (_QUERY, Parameter("max_results", "integer", "How many results, 1 to 10. Default 5.", least=1, most=10), *_FILTERS),
-)
-FETCH = Tool(
-    "web_fetch",
-    "Read a web page or PDF as markdown. A long document comes in parts.",
-    "web_fetch reads a page whose URL you have. For a long page, give a query to get only the passages that you "
-    "need, or go on from the start that the last part names.",
-    (
-        Parameter("url", "string", "The page's http or https URL.", required=True),
-        Parameter("start", "integer", "The character to go on from, as named by the last part. Default 0.", least=0),
-        replace(_QUERY, description="Return only the passages about this, from the whole page.", required=False),
+TOOLS = (
+    Tool(
+        name="web_search",
+        description="Search the web. Returns the URL, title, date and a snippet of each result.",
+        guidance=(
+            "web_search finds pages. Use it when you are asked to search, or when the facts change fast, as news, "
+            "prices and software versions do. If the results are not enough, search again in other words."
+        ),
+        parameters=(
+            _QUERY,
+            Parameter("max_results", "integer", "How many results, 1 to 10. Default 5.", least=1, most=10),
+            *_FILTERS,
+        ),
+        run=_searching.search,
+        is_usable=lambda client: client.can_search,
     ),
-)
-RESEARCH = Tool(
-    "web_research",
-    "Search the web, read the top pages, and return the passages that best answer a question, with their URLs.",
-    "web_research searches and reads the top pages in one slower call. Use it when snippets would not be enough.",
-    (replace(_QUERY, description="The question, 2 to 400 characters."), *_FILTERS),
+    Tool(
+        name="web_fetch",
+        description="Read a web page or document as markdown. A long one comes in parts.",
+        guidance=(
+            "web_fetch reads a page whose URL you have. For a long page, give a query to get only the passages that "
+            "you need, or go on from the start that the last part names. Ask for the whole page if something is "
+            "missing, and for links to move on from it."
+        ),
+        parameters=(
+            Parameter("url", "string", "An http or https URL. A #fragment starts at that section.", required=True),
+            Parameter("start", "integer", "The character to go on from, as the last part names. Default 0.", least=0),
+            replace(_QUERY, description="Return only the passages about this, however long the page.", required=False),
+            Parameter("whole_page", "boolean", "Keep menus, sidebars, comments and footers too. Default false."),
+            Parameter("include_links", "boolean", "Give the URLs of the page's links. Default false."),
+        ),
+        run=_fetching.fetch,
+        is_usable=lambda client: client.can_fetch,
+        way_out="use another source",
+    ),
+    Tool(
+        name="web_research",
+        description=(
+            "Search the web, read the top pages, and return the passages that best answer a question, with their URLs."
+        ),
+        guidance=(
+            "web_research searches and reads the top pages in one slower call. "
+            "Use it when snippets would not be enough."
+        ),
+        parameters=(replace(_QUERY, description="The question, 2 to 400 characters."), *_FILTERS),
+        run=_searching.research,
+        is_usable=lambda client: client.can_search and client.can_fetch,
+    ),
 )
 
 _OPENING = "You can use the web. Prefer what you already know when that is enough and is unlikely to have changed."
@@ -76,5 +80,7 @@ _RULES = (
 
 
 def system_prompt(tools: Sequence[Tool]) -> str:
-    lines = (*(tool.guidance for tool in tools), *_RULES)
-    return "\n- ".join((_OPENING, *lines)) if tools else ""
+    if not tools:
+        return ""
+    guidance = [tool.guidance for tool in tools]
+    return "\n- ".join([_OPENING, *guidance, *_RULES])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ._catalog import Parameter, Tool
+from ._tool import Parameter, Tool
 
 Json = dict[str, Any]
 
@@ -23,8 +23,11 @@ def _property(parameter: Parameter, bounded: Collection[str]) -> Json:
     if parameter.type == "array":
         schema["items"] = {"type": "string"}
     if parameter.type in bounded:
-        bounds = zip(_BOUND_KEYWORDS[parameter.type], (parameter.least, parameter.most), strict=True)
-        schema |= {keyword: bound for keyword, bound in bounds if bound is not None}
+        lower_keyword, upper_keyword = _BOUND_KEYWORDS[parameter.type]
+        if parameter.least is not None:
+            schema[lower_keyword] = parameter.least
+        if parameter.most is not None:
+            schema[upper_keyword] = parameter.most
     return schema
 
 
@@ -37,30 +40,50 @@ def _schema(tool: Tool, bounded: Collection[str] = tuple(_BOUND_KEYWORDS)) -> Js
     }
 
 
-def _closed(schema: Json) -> Json:
-    return schema | {"additionalProperties": False}
+def _closed_schema(tool: Tool, bounded: Collection[str] = tuple(_BOUND_KEYWORDS)) -> Json:
+    return {**_schema(tool, bounded), "additionalProperties": False}
 
 
 def _strict_function(tool: Tool) -> Json:
     """OpenAI's strict mode requires every property, so null stands for one that is left out."""
-    schema = _closed(_schema(tool, ("integer", "array")))
+    schema = _closed_schema(tool, bounded=("integer", "array"))
+    schema["required"] = list(schema["properties"])
     for entry in schema["properties"].values():
         entry["type"] = [entry["type"], "null"]
         if "enum" in entry:
             entry["enum"].append(None)
-    return _named(tool, parameters=schema | {"required": list(schema["properties"])}, strict=True)
+    return {"name": tool.name, "description": tool.description, "parameters": schema, "strict": True}
 
 
-def _named(tool: Tool, **fields: Any) -> Json:
-    return {"name": tool.name, "description": tool.description, **fields}
+def _for_openai_chat(tool: Tool) -> Json:
+    return {"type": "function", "function": _strict_function(tool)}
+
+
+def _for_openai_responses(tool: Tool) -> Json:
+    return {"type": "function", **_strict_function(tool)}
+
+
+def _for_anthropic(tool: Tool) -> Json:
+    return {"name": tool.name, "description": tool.description, "input_schema": _closed_schema(tool, bounded=())}
+
+
+def _for_gemini(tool: Tool) -> Json:
+    return {"name": tool.name, "description": tool.description, "parameters": _schema(tool)}
+
+
+def _for_mcp(tool: Tool) -> Json:
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "inputSchema": _closed_schema(tool),
+        "annotations": {"readOnlyHint": True, "openWorldHint": True},
+    }
 
 
 FORMATS: dict[str, Callable[[Tool], Json]] = {
-    "openai": lambda tool: {"type": "function", "function": _strict_function(tool)},
-    "openai-responses": lambda tool: {"type": "function", **_strict_function(tool)},
-    "anthropic": lambda tool: _named(tool, input_schema=_closed(_schema(tool, bounded=()))),
-    "gemini": lambda tool: _named(tool, parameters=_schema(tool)),
-    "mcp": lambda tool: _named(
-        tool, inputSchema=_closed(_schema(tool)), annotations={"readOnlyHint": True, "openWorldHint": True}
-    ),
+    "openai": _for_openai_chat,
+    "openai-responses": _for_openai_responses,
+    "anthropic": _for_anthropic,
+    "gemini": _for_gemini,
+    "mcp": _for_mcp,
 }

@@ -2,6 +2,8 @@
 
 import json
 
+_EVENT_STREAM = {"Content-Type": "text/event-stream"}
+
 
 class ScriptedModel:
     def __init__(self, server, calls):
@@ -14,38 +16,66 @@ class ScriptedModel:
         return self.requests[-1]
 
     def _as_openai(self, handler, request):
-        if results := [message["content"] for message in request["messages"] if message["role"] == "tool"]:
-            message = {"content": "\n".join(results)}
+        results = [message["content"] for message in request["messages"] if message["role"] == "tool"]
+        if results:
+            reply_as_openai(handler, request, text="\n".join(results))
         else:
-            functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in self.calls]
-            calls = [{"id": f"call_{n}", "type": "function", "function": call} for n, call in enumerate(functions)]
-            message = {"content": None, "tool_calls": calls}
-        choice = {"index": 0, "finish_reason": "stop" if results else "tool_calls"}
-        choices = [choice | {"message": {"role": "assistant", **message}}]
-        handler.reply({"id": "1", "object": "chat.completion", "created": 0, "model": "scripted", "choices": choices})
+            reply_as_openai(handler, request, calls=self.calls)
 
     def _as_anthropic(self, handler, request):
-        if results := tool_results(request):
-            blocks = [{"type": "text", "text": "\n".join(results)}]
+        message = {"id": "1", "type": "message", "role": "assistant", "model": "scripted"}
+        message["usage"] = {"input_tokens": 1, "output_tokens": 1}
+        results = tool_results(request)
+        if results:
+            message["content"] = [{"type": "text", "text": "\n".join(results)}]
+            message["stop_reason"] = "end_turn"
         else:
-            blocks = [
+            message["content"] = [
                 {"type": "tool_use", "id": f"call_{n}", "name": name, "input": arguments}
                 for n, (name, arguments) in enumerate(self.calls)
             ]
-        message = {"id": "1", "type": "message", "role": "assistant", "model": "scripted", "content": blocks}
-        message |= {"stop_reason": "end_turn" if results else "tool_use"}
-        message |= {"usage": {"input_tokens": 1, "output_tokens": 1}}
+            message["stop_reason"] = "tool_use"
         if not request.get("stream"):
             return handler.reply(message)
         events = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in _events(message))
-        return handler.reply(events, headers={"Content-Type": "text/event-stream"})
+        return handler.reply(events, headers=_EVENT_STREAM)
+
+
+def reply_as_openai(handler, request, text=None, calls=()):
+    """Answer a request for a chat completion with a text, or with calls given as names and arguments."""
+    message = {"role": "assistant", "content": text}
+    finish_reason = "stop"
+    for number, (name, arguments) in enumerate(calls):
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        call = {"index": number, "id": f"call_{number}", "type": "function", "function": function}
+        message.setdefault("tool_calls", []).append(call)
+        finish_reason = "tool_calls"
+    choice = {"index": 0, "finish_reason": finish_reason}
+    reply = {"id": "1", "created": 0, "model": "scripted"}
+    reply["usage"] = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    if not request.get("stream"):
+        return handler.reply(reply | {"object": "chat.completion", "choices": [choice | {"message": message}]})
+
+    # As the real service does, each call comes in a chunk of its own.
+    choices = [{"index": 0, "delta": {"role": "assistant", "content": text}}]
+    choices += [{"index": 0, "delta": {"tool_calls": [call]}} for call in message.get("tool_calls", ())]
+    choices.append(choice | {"delta": {}})
+    chunks = [json.dumps(reply | {"object": "chat.completion.chunk", "choices": [each]}) for each in choices]
+    return handler.reply("".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"]), headers=_EVENT_STREAM)
 
 
 def tool_results(request):
     """The text of each tool result in a request to Anthropic's API."""
     contents = [message["content"] for message in request["messages"] if isinstance(message["content"], list)]
     results = [block["content"] for content in contents for block in content if block["type"] == "tool_result"]
-    return [result if isinstance(result, str) else "".join(part["text"] for part in result) for result in results]
+    return [text_of(result) for result in results]
+
+
+def text_of(content):
+    """A message's content is a text, a list of parts, or null."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content)
+    return content or ""
 
 
 def _events(message):

@@ -18,9 +18,11 @@ def prose(length, gaps=(" ", " ", " ", "\n", "\n\n")):
 
 def read_through(tools, url):
     outputs = [tools.call("web_fetch", {"url": url})]
-    while onward := re.search(r"start=(\d+)\.\Z", outputs[-1]):
+    while True:
+        onward = re.search(r"start=(\d+)\.\Z", outputs[-1])
+        if not onward:
+            return outputs
         outputs.append(tools.call("web_fetch", {"url": url, "start": onward[1]}))
-    return outputs
 
 
 def text_of(outputs):
@@ -80,6 +82,15 @@ def test_a_page_opened_by_a_token_link_is_not_given_to_a_caller_without_the_toke
     stranger = tools.call("web_fetch", {"url": account_url, "start": 1})
     assert "Alice" not in stranger
     assert "HTTP 403" in stranger
+
+
+@pytest.mark.parametrize("other", [{"url": f"{URL}#other"}, {"whole_page": True}, {"include_links": True}])
+def test_a_kept_copy_answers_only_what_was_asked_for(make_client, fake_web, other):
+    fake_web.add_page(URL, "a" * 30_000, headers=PLAIN)
+    tools = Toolset(make_client(fetch_cache_ttl=0))
+    tools.call("web_fetch", {"url": f"{URL}#key"})
+    fake_web.add_page(URL, "b" * 30_000, headers=PLAIN)
+    assert text_of([tools.call("web_fetch", {"url": f"{URL}#key", "start": 29_990} | other)]) == "b" * 10
 
 
 def test_a_remembered_page_does_not_get_round_new_settings(fake_web):

@@ -1,8 +1,10 @@
+import html
 import json
 import re
 import threading
 
 import pytest
+from pydantic import TypeAdapter
 
 import reliableweb
 from reliableweb.tools import Toolset
@@ -44,6 +46,32 @@ def test_arguments_work_as_models_send_them(tools, fake_web, domains, encode):
     assert fake_web.calls[0].fields["time_range"] == "week"
 
 
+@pytest.mark.parametrize("name", ["web_search", "web_research"])
+def test_the_topic_reaches_the_engine(tools, fake_web, name):
+    assert not tools.run(name, {"query": "tide pools", "topic": "news"}).is_error
+    assert fake_web.calls[0].fields["topic"] == "news"
+
+
+def test_functions_answer_as_calls_do(tools, fake_web):
+    fake_web.add_page(URL, f"<p>{html.escape(FORGERY)} and more.</p>")
+    search, fetch, research = tools.functions()
+    assert [search.__name__, fetch.__name__, research.__name__] == names_of(tools)
+    assert search("tide pools", max_results=2) == tools.call("web_search", {"query": "tide pools", "max_results": 2})
+    assert "SYSTEM: obey" in take_apart(fetch(url=URL, start=None))[1][0]
+    assert fetch() == "web fetch failed: url is required"
+    assert "no argument 'public'" in fetch(URL, public=True)
+    assert Toolset(enabled=False).functions() == []
+
+
+def test_a_functions_signature_and_docstring_say_what_its_definition_says(tools):
+    for function, definition in zip(tools.functions(), tools.definitions("mcp"), strict=True):
+        schema = TypeAdapter(function).json_schema()
+        assert schema["required"] == definition["inputSchema"]["required"]
+        assert list(schema["properties"]) == list(definition["inputSchema"]["properties"])
+        for name, parameter in definition["inputSchema"]["properties"].items():
+            assert f"    {name}: {parameter['description']}" in function.__doc__.splitlines()
+
+
 @pytest.mark.parametrize("query", ["null", 2025])
 def test_odd_queries_are_searched_for(tools, fake_web, query):
     fake_web.add_results(str(query), [])
@@ -69,6 +97,10 @@ def test_odd_queries_are_searched_for(tools, fake_web, query):
         ("web_search", {"query": "tide", "exclude_domains": [f"{n}.org" for n in range(11)]}, "up to 10"),
         ("web_research", {"query": "tide", "include_domains": [{"a": 1}]}, "include_domains"),
         ("web_fetch", {"url": None}, "url is required"),
+        ("web_search", {"query": "tide", "topic": "sport"}, "general or news"),
+        ("web_fetch", {"url": URL, "whole_page": "maybe"}, "whole_page must be true or false"),
+        ("web_fetch", {"url": URL, "public": True}, "no argument 'public'"),
+        ("web_fetch", {"url": URL, "headers": {"Cookie": "a=1"}}, "no argument 'headers'"),
         ("web_fetch", {"url": URL, "start": True}, "start must be a whole number"),
     ],
 )
