@@ -6,8 +6,7 @@ import math
 import sys
 from dataclasses import replace
 
-from reliableweb._content.passages.fragments import find_fragment
-from reliableweb._content.passages.splitting import numbered_pages, page_mark
+from reliableweb._content.passages.fragments import find_fragment, with_page_marks
 from reliableweb._core.deadline import Deadline
 from reliableweb._models import Page, part_of_page, truncation_note
 from reliableweb._net.urls import parse_url
@@ -47,7 +46,7 @@ def fetch(
     if query:
         return ToolResult(_passages_about(context, page, query, deadline))
 
-    page = _with_page_marks(page)
+    page = with_page_marks(page)
     remark = ""
     if address.fragment and not start:
         start, remark = _start_of_section(page, address.fragment)
@@ -89,20 +88,6 @@ def _start_of_section(page: Page, fragment: str) -> tuple[int, str]:
     if start == 0:
         return 0, ""
     return start, _AT_SECTION
-
-
-def _with_page_marks(page: Page) -> Page:
-    if not page.page_starts:
-        return page
-    parts = []
-    starts = []
-    length = 0
-    for number, text in numbered_pages(page):
-        starts.append(length)
-        if number and text.strip():
-            parts.append(f"{page_mark(number)}\n\n{text}")
-            length += len(parts[-1])
-    return replace(page, markdown="".join(parts), page_starts=tuple(starts))
 
 
 def _with_other_links(page: Page) -> Page:

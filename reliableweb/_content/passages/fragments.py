@@ -1,15 +1,17 @@
-"""Find the place in a document's markdown that a URL's #fragment names."""
+"""Places in a document's markdown: the pages of a PDF, and what a URL's #fragment names."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from reliableweb._models import Document
+from reliableweb._models import Document, Page
 
 from .folding import fold
+from .splitting import numbered_pages, page_mark
 
 _PDF_PAGE = re.compile(r"(?:^|&)page=(\d{1,6})(?:&|$)")
 _LINE = re.compile(r"^.+", re.MULTILINE)
@@ -26,6 +28,21 @@ class _Line(NamedTuple):
     start: int
     letters: str
     is_heading: bool
+
+
+def with_page_marks(page: Page) -> Page:
+    """A PDF with each page's number written before its text. Any other page stays as it is."""
+    if not page.page_starts:
+        return page
+    parts = []
+    starts = []
+    length = 0
+    for number, text in numbered_pages(page):
+        starts.append(length)
+        if number and text.strip():
+            parts.append(f"{page_mark(number)}\n\n{text}")
+            length += len(parts[-1])
+    return replace(page, markdown="".join(parts), page_starts=tuple(starts))
 
 
 def find_fragment(document: Document, fragment: str) -> int | None:
