@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., None])
 
 _SNIPPET_CHARS = 300
 _INDENT = "   "
+_DEGRADED = "The search was degraded: only last-resort engines answered, so much may be missing."
 _SHARED_OPTIONS = (
     click.argument("query", nargs=-1, required=True),
     click.option("--topic", type=click.Choice(["general", "news"], case_sensitive=False)),
@@ -68,16 +69,18 @@ def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bo
     if not found:
         _show_nothing(found.query, found.attempts)
     if found.degraded:
-        show("The search was degraded: only last-resort engines answered, so much may be missing.", fg="yellow")
+        show(_DEGRADED, fg="yellow")
 
 
 @click.command(cls=_QueryCommand)
-@click.option("--max-pages", default=5, show_default=True, help="How many pages to read.")
+@click.option("--max-pages", type=int, help="How many pages to read: 5 of a search by default, or every --source.")
+@click.option("--source", "sources", multiple=True, metavar="URL", help="Read this and do not search. Repeatable.")
 @click.option("--max-chars", default=8000, show_default=True, help="How much text to return.")
 @_shared_options
 def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search, read the top pages, and show the best passages."""
     client = _client_with(engines)
+    options["sources"] = options["sources"] or None
     with errors_as_json(as_json), working("Searching and reading"):
         brief = client.research(" ".join(query), **_keywords(options))
     if as_json:
@@ -87,6 +90,8 @@ def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: 
         _show_source(number, source)
     if not brief.sources:
         _show_nothing(brief.query, brief.attempts)
+    if brief.degraded:
+        show(_DEGRADED, fg="yellow")
 
 
 def _client_with(engines: tuple[str, ...]) -> Client:
