@@ -10,6 +10,7 @@ from lxml import html
 import reliableweb
 from reliableweb.contrib.flask import ReliableWeb
 from support import EXAMPLES
+from support.engines import Scripted
 from support.upstream import PATIENCE
 
 
@@ -19,12 +20,16 @@ def app_with(config):
     return app
 
 
-@pytest.fixture
-def visitor(fake_web):
+def example_app():
     example = EXAMPLES / "flask_app"
     app = runpy.run_path(str(example / "app.py"))["create_app"]()
     app.root_path = str(example)
-    return app.test_client()
+    return app
+
+
+@pytest.fixture
+def visitor(fake_web):
+    return example_app().test_client()
 
 
 def test_the_verbs_use_the_app_s_settings(fake_web, caplog):
@@ -55,7 +60,7 @@ def test_web_text_in_the_example_stays_text(visitor, fake_web):
     fake_web.add_results(markup, [row, "javascript:alert(4)"])
     page = html.fromstring(visitor.get("/", query_string={"q": markup}).text)
     assert page.xpath("//script | //img | //@onerror | //@onclick") == []
-    assert page.xpath("//input/@value") == page.xpath("//li//a/text()") == [markup]
+    assert page.xpath("//input/@value") == page.xpath("//section[last()]//a/text()") == [markup]
 
 
 def test_the_example_says_when_it_has_nothing_to_show(visitor, fake_web):
@@ -65,6 +70,21 @@ def test_the_example_says_when_it_has_nothing_to_show(visitor, fake_web):
     assert "The query is longer than" in visitor.get(f"/?q={'x' * 3000}").text
     fake_web.fail()
     assert visitor.get("/?q=pools").status_code == 503
+
+
+def test_the_example_shows_results_as_they_come(server):
+    slow = Scripted(server, "slow", gate=threading.Event())
+    app = example_app()
+    app.config["RELIABLEWEB"] = {"engines": [Scripted(server, "quick"), slow]}
+    ReliableWeb(app)
+    text = ""
+    for chunk in app.test_client().get("/?q=pools").iter_encoded():
+        text += chunk.decode()
+        if "</section>" in text:
+            slow.gate.set()
+    first, last = (section.text_content() for section in html.fromstring(text).xpath("//section"))
+    assert "quick title" in first and "slow title" not in first
+    assert "quick title" in last and "slow title" in last
 
 
 @pytest.mark.parametrize("options", [[], ["--preload"]], ids=["gevent", "gevent-preload"])

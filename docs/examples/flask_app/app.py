@@ -1,6 +1,8 @@
 """A search page: `flask run`, or `gunicorn -w 4 "app:create_app()"`."""
 
-from flask import Flask, render_template, request
+from itertools import chain
+
+from flask import Flask, render_template, request, stream_template
 
 import reliableweb
 from reliableweb.contrib.flask import ReliableWeb
@@ -18,10 +20,14 @@ def create_app():
 
 def search_page():
     query = request.args.get("q", "").strip()
+    if not query:
+        return render_template("search.html")
     try:
-        found = web.client.search(query) if query else None
+        stream = web.client.search_stream(query)
+        first = next(stream)  # before the response begins, so that a failure can still set its status
     except reliableweb.InvalidArgument as error:
         return render_template("search.html", query=query, problem=f"The {error}."), 400
     except reliableweb.WebError:
         return render_template("search.html", query=query, problem="No search engine answered. Try again soon."), 503
-    return render_template("search.html", query=query, found=found)
+    page = stream_template("search.html", query=query, updates=chain([first], stream))
+    return page, {"X-Accel-Buffering": "no"}  # or nginx would hold the page back until it is whole
