@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _BUSY_SECONDS = 0.5
 _PAUSE_SECONDS = 0.003
+_PURGE_SECONDS = 1.0
 _SET_UP = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -31,7 +32,13 @@ _INDEXES = """
 CREATE INDEX IF NOT EXISTS reliableweb_v1_expires ON reliableweb_v1 (expires);
 CREATE INDEX IF NOT EXISTS reliableweb_v1_shelves ON reliableweb_v1 (shelf, id, evictable_size);
 """
-_WRITE = "INSERT OR {} INTO reliableweb_v1 (key, expires, evictable_size, value, shelf) VALUES (?, ?, ?, ?, ?)"
+_SET = "INSERT OR REPLACE INTO reliableweb_v1 (key, expires, evictable_size, value, shelf) VALUES (?, ?, ?, ?, ?)"
+_ADD = """
+INSERT INTO reliableweb_v1 (key, expires, evictable_size, value) VALUES (?, ?, 0, ?)
+ON CONFLICT (key) DO UPDATE SET expires = excluded.expires, value = excluded.value WHERE expires <= ?
+"""
+_DELETE = "DELETE FROM reliableweb_v1 WHERE key = ?"
+_PURGE = "DELETE FROM reliableweb_v1 WHERE expires <= ?"
 _EVICT = """
 DELETE FROM reliableweb_v1 WHERE id IN (
     SELECT id FROM (
@@ -49,6 +56,7 @@ class SqliteStore(ShelvedStore, ForkBarrier):
         self._path = Path(os.path.abspath(os.path.expanduser(path)))
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
+        self._purge_at = 0.0
         ShelvedStore.__init__(self, max_entries)
         ForkBarrier.__init__(self)
 
@@ -60,19 +68,23 @@ class SqliteStore(ShelvedStore, ForkBarrier):
     def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
         if evictable:
             self.shelve(DEFAULT_SHELF, key, value, ttl)
-        else:
-            self._run(lambda database: self._write(database, "REPLACE", key, value, ttl))
+            return
+        self._purge_now_and_then()
+        self._write(_SET, key, time.time() + ttl, 0, value, None)
 
     def shelve(self, shelf: str, key: str, value: str, ttl: float) -> None:
-        self._run(lambda database: self._write(database, "REPLACE", key, value, ttl, self.own_name_of(shelf)))
+        shelf = self.own_name_of(shelf)
+        self._purge_now_and_then()
+        self._write(_SET, key, time.time() + ttl, len(value), value, shelf)
+        self._write(_EVICT, shelf, self.max_entries, self.max_bytes)
 
     def add(self, key: str, value: str, ttl: float) -> bool:
         # Those who wait for a key ask often, and reading takes no lock.
         is_free = self.get_many([key]) == [None]
-        return is_free and self._run(lambda database: self._write(database, "IGNORE", key, value, ttl))
+        return is_free and self._write(_ADD, key, time.time() + ttl, value, time.time()) == 1
 
     def delete(self, key: str) -> None:
-        self._run(lambda database: database.execute("DELETE FROM reliableweb_v1 WHERE key = ?", (key,)).close())
+        self._write(_DELETE, key)
 
     def close(self) -> None:
         with self.lock:
@@ -82,30 +94,32 @@ class SqliteStore(ShelvedStore, ForkBarrier):
 
     before_fork = __del__ = close
 
-    def _write(
-        self, database: sqlite3.Connection, on_conflict: str, key: str, value: str, ttl: float, shelf: str = ""
-    ) -> bool:
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            database.execute("DELETE FROM reliableweb_v1 WHERE expires <= ?", (time.time(),))
-            row = (key, time.time() + ttl, len(value) if shelf else 0, value, shelf)
-            is_written = database.execute(_WRITE.format(on_conflict), row).rowcount == 1
-            if shelf:
-                database.execute(_EVICT, (shelf, self.max_entries, self.max_bytes))
-        return is_written
+    def _purge_now_and_then(self) -> None:
+        if time.monotonic() >= self._purge_at:
+            self._purge_at = time.monotonic() + _PURGE_SECONDS
+            self._write(_PURGE, time.time())
+
+    def _write(self, statement: str, *values: object) -> int:
+        """Returns the number of rows changed.
+
+        Each statement is its own transaction. Between two, a busy process would hold the file's lock while it waits
+        for the GIL.
+        """
+        return self._run(lambda database: database.execute(statement, values).rowcount)
 
     def _run(self, operation: Callable[[sqlite3.Connection], T]) -> T:
         """Waits for another process here, because SQLite's own wait would stop every greenlet and hold up a fork."""
-        give_up = time.monotonic() + _BUSY_SECONDS
+        paused = 0.0
         while True:
             with self.lock:
                 try:
                     return operation(self._database())
                 except sqlite3.Error as error:
-                    if "locked" not in str(error) or time.monotonic() > give_up:
+                    if "locked" not in str(error) or paused > _BUSY_SECONDS:
                         self.close()  # the file may be mended by the next call
                         raise
             time.sleep(_PAUSE_SECONDS)
+            paused += _PAUSE_SECONDS
 
     def _database(self) -> sqlite3.Connection:
         # A cache file gets deleted. Going on with the old one would cut this process off from those that start later.

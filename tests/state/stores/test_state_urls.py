@@ -63,6 +63,10 @@ def test_sqlite_s_name_for_memory_makes_no_file(is_shared, tmp_path, monkeypatch
         ("hunter2/#", "redis://:hunter2%2F%23@127.0.0.1:{port}"),
         ("hunter2@", "redis://127.0.0.1:{port}?password=hunter2@"),
         ("hunter2", "unix://:hunter2@{socket}?db=2"),
+        ("hunter2", "valkey://:hunter2@127.0.0.1:{port}/1"),
+        ("hunter2", "redis://:hunter2@127.0.0.1:{port}//"),
+        ("hunter2", "redis+socket://:hunter2@{socket}?virtual_host=2"),
+        ("hunter2", "socket://:hunter2@{socket}"),
     ],
 )
 def test_redis_with_a_password(start_redis, is_shared, caplog, password, state):
@@ -84,6 +88,7 @@ def test_redis_over_tls(start_redis, is_shared, tmp_path, caplog):
         assert "certificate verify failed" in caplog.text
         assert is_shared(f"{url}/1?ssl_ca_certs={tmp_path}/ca.pem")
         assert is_shared(f"{url}/2?ssl_ca_certs={tmp_path}/ca.pem&ssl_cert_reqs=CERT_REQUIRED")  # as Celery has it
+        assert is_shared(f"valkeys://127.0.0.1:{server.port}/3?ssl_ca_certs={tmp_path}/ca.pem")
 
 
 @pytest.mark.parametrize(
@@ -96,6 +101,7 @@ def test_redis_over_tls(start_redis, is_shared, tmp_path, caplog):
         ("redis://127.0.0.1:{port}?pasword=hunter2", "no valid Redis URL"),
         ("redis://:hunter2@gone.test:{port}", "Name or service not known"),
         ("unix://:hunter2@{here}/none", "No such file"),
+        ("sentinel://:hunter2@127.0.0.1:{port}", "Sentinel is not supported"),
         ("redis:/:hunter2@127.0.0.1:{port}", "state is wrong"),
     ],
 )

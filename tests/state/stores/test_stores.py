@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+import redis
 from django.core.cache import caches
 from django.test import override_settings
 
@@ -26,8 +27,8 @@ def store(request, tmp_path):
     if kind == "memory":
         yield MemoryStore(ROOM)
     elif kind == "django":
-        redis = {"redis": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url}}
-        with override_settings(CACHES=request.getfixturevalue("django_project").CACHES | redis):
+        on_redis = {"redis": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url}}
+        with override_settings(CACHES=request.getfixturevalue("django_project").CACHES | on_redis):
             caches[alias].clear()
             yield CacheStore(alias, ROOM)
     else:
@@ -83,6 +84,38 @@ def test_the_oldest_cache_entries_go_and_cooldowns_stay(store):
     for key in keys:
         store.set(key, key, 600, evictable=True)
     assert [value for value in store.get_many(["cooldown", *keys]) if value] == ["1", *keys[-ROOM:]]
+
+
+@pytest.mark.parametrize("store", ["sqlite", "redis", "django-default", "django-table"], indirect=True)
+def test_one_shelf_does_not_evict_another(store):
+    store.shelve("searches", "search", "1", 600)
+    for number in range(4 * ROOM):
+        store.shelve("pages", f"page{number}", "1", 600)
+    assert store.get_many(["search", "page0"]) == ["1", None]
+
+
+def test_redis_is_sent_no_command_with_several_keys(redis_server):
+    with closing(build_store(redis_server.url, 1)) as store, redis.Redis.from_url(redis_server.url) as admin:
+        for key in "abc":
+            store.set(key, "1", 600, evictable=True)
+        assert store.get_many(["a", "b", "c"]) == [None, None, "1"]
+        commands = admin.info("commandstats")
+    assert not {"cmdstat_mget", "cmdstat_multi"} & commands.keys()
+    assert commands["cmdstat_del"]["calls"] == 2
+
+
+def test_a_django_cache_on_a_cluster_is_read_key_by_key(django_project, monkeypatch):
+    def refuse(*_):
+        raise redis.ResponseError("CROSSSLOT Keys in request don't hash to the same slot")
+
+    monkeypatch.setattr(type(caches["default"]), "get_many", refuse)
+    store = CacheStore()
+    store.set("a", "1", 60)
+    assert store.get_many(["a", "missing"]) == ["1", None]
+
+
+def test_a_larger_cache_has_room_for_more_bytes():
+    assert [CacheStore(max_entries=entries).max_bytes for entries in (1, 256, 4000)] == [64e6, 64e6, 1e9]
 
 
 def test_redis_is_bounded_in_bytes(redis_server, monkeypatch):
