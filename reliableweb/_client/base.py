@@ -25,6 +25,7 @@ class BaseClient:
         self._settings, problems = read_settings(settings, KNOWN_PROVIDERS)
         for problem in problems:
             log.warning("%s", problem.message)
+        self._problems = {problem.setting: problem.message for problem in problems}
         self._fatal_problems = {problem.setting: problem.message for problem in problems if problem.fatal}
         self._providers = build_providers(self._settings)
         # By process and network. A child never drops its parent's: tidying up would need locks held at the fork.
@@ -54,8 +55,7 @@ class BaseClient:
         with import_lock:
             self._close_runtimes_of_past_tests()
             if key not in self._runtimes:
-                limits_problem = self._problem_with(("limits",))
-                self._runtimes[key] = Runtime(self._settings, self._providers, Network.stand_in, limits_problem)
+                self._runtimes[key] = Runtime(self._settings, self._providers, Network.stand_in, self._problems)
             return self._runtimes[key]
 
     def _close_runtimes_of_past_tests(self) -> None:

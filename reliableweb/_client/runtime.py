@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import urllib3
@@ -57,8 +58,9 @@ class Runtime:
     """With a stand-in for the network it uses no proxy and no shared store, so that tests touch nothing real."""
 
     def __init__(
-        self, settings: Settings, providers: Providers, stand_in: Network | None, limits_problem: str | None
+        self, settings: Settings, providers: Providers, stand_in: Network | None, problems: Mapping[str, str]
     ) -> None:
+        """`problems` has the message of each setting that is wrong."""
         self.settings, self._providers = settings, providers
         self.pool = Pool("call")
         if stand_in:
@@ -66,7 +68,7 @@ class Runtime:
             self.state = SharedState(None)
         else:
             self.proxies = Proxies(settings.proxy)
-            self.state = _open_state(settings)
+            self.state = _open_state(settings, is_wrong="state" in problems)
         self.hosts = Hosts(self.state, str(self.proxies))
         self.leases = Leases(self.state, self.pool)
         self.public_urls = PublicUrls(self.state, _is_in_doubt)
@@ -83,7 +85,7 @@ class Runtime:
         )
         self._exempt = Transport(stand_in or Network(settings.ca_bundle), self.proxies, None, trust_proxy=True)
         wire = Wire(self._exempt, _service_agent(settings))
-        self._context = ServiceContext(wire, self.pool, providers.keys, threading.Event(), limits_problem)
+        self._context = ServiceContext(wire, self.pool, providers.keys, threading.Event(), problems.get("limits"))
         caps = settings.limits or {}
         enlister = Enlister(self.state, self._context, caps, str(self.proxies), is_real_network=not stand_in)
         self._engines = [enlister.enlist(engine) for engine in providers.engines]
@@ -139,9 +141,9 @@ class Runtime:
         )
 
 
-def _open_state(settings: Settings) -> SharedState:
+def _open_state(settings: Settings, *, is_wrong: bool) -> SharedState:
     try:
-        return SharedState(build_store(settings.state, settings.cache_size))
+        return SharedState(build_store(settings.state, settings.cache_size), is_missing=is_wrong)
     except ValueError as error:
         log.warning("%s", error)
         return SharedState(None, is_missing=True)
@@ -149,9 +151,14 @@ def _open_state(settings: Settings) -> SharedState:
 
 def _is_in_doubt(url: str) -> bool:
     """Whether a fetch needs a reason to think the URL public before a reader may see it."""
+    return _credential_test()(url)
+
+
+@functools.cache
+def _credential_test() -> Callable[[str], bool]:
     with import_lock:
         from reliableweb._fetch.credentials import looks_like_credential
-    return looks_like_credential(url)
+    return looks_like_credential
 
 
 class _Reporter:

@@ -225,6 +225,3 @@ def _ending(attempt: Attempt) -> str:
     if attempt.status not in (None, 200) or attempt.outcome is Outcome.COOLING:
         return attempt.detail  # which names the status, or the cause of the rest
     return f"{attempt.outcome.value}: {attempt.detail}"
-
-
-_seconds = read_wait  # until _fetch imports the new name

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
+import queue
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from queue import SimpleQueue
 
 from reliableweb._core.deadline import Deadline
 from reliableweb._core.pool import Pool
@@ -70,7 +70,7 @@ class Searcher:
             return
         left_early = threading.Event()
         search = _Search(options, options.to_query(), deadline.within(math.inf, left_early), in_batch=False)
-        updates: SimpleQueue[Snapshot | None] = SimpleQueue()
+        updates: queue.SimpleQueue[Snapshot | None] = queue.SimpleQueue()  # looked up late: gevent replaces it
         outcome = self.pool.submit(self._lead_or_follow, search, updates.put)
         try:
             outcome.add_done_callback(lambda _: updates.put(None))

@@ -31,7 +31,7 @@ def store_key(kind: str, *parts: object) -> str:
 class SharedState:
     """Keeps what it is told in memory, and in the shared store as long as that answers.
 
-    `is_missing` says that the user asked for a store which could not be built.
+    `is_missing` says that the user asked for a store which could not be had.
     """
 
     def __init__(self, store: Store | None, *, is_missing: bool = False) -> None:

@@ -40,6 +40,8 @@ class Turn:
                 wait, cap_reached = self._try_to_go()
                 if cap_reached or not wait:
                     return cap_reached
+            if self._patience.left():
+                wait = min(wait, self._patience.left())  # from then on, published limits are not waited for
             while_waiting.sleep(wait)
             while_waiting.check()
 

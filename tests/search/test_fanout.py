@@ -1,252 +1,165 @@
-"""Whom a search asks, when it stops, and who rests afterwards."""
-
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from itertools import pairwise
+"""Whom a fan-out asks and when it stops, on a simulated clock."""
 
 import pytest
 
-from reliableweb import Aborted, ProviderError
-from support.engines import Scripted, eventually, outcomes
+from reliableweb import Outcome
+from reliableweb._state.cooldowns import Cooldown
+from reliableweb._state.limits import Supply
+from support.clocks import Simulated, Simulation
+
+NEVER = 1000.0
 
 
-@pytest.fixture
-def engine(server):
-    return partial(Scripted, server)
+def engine(name, takes=1.0, outcome="ok", latency=1.0, rests_until=0.0, rests_for=0.0, **traits):
+    return Simulated(name, takes, outcome, latency, rests_until, rests_for, traits)
 
 
-def used(found):
-    return {name for result in found for name in result.engines}
+def last_resort(takes=0.5, outcome="ok"):
+    return engine("last", takes, outcome, is_last_resort=True)
 
 
-def test_three_answers_are_enough_and_one_spare_goes_with_them(engine, make_client):
-    engines = [engine("a", hangs=True), *map(engine, "bcdef")]
-    client = make_client(engines=engines)
-    found = client.search("q", 20)
-    assert outcomes(found) == {"a": "late", "b": "ok", "c": "ok", "d": "ok"}
-    assert client.status()["a"].state == "ready"
+def run(*engines, **options):
+    return Simulation(*engines, **options).run()
 
 
-@pytest.mark.parametrize("trouble", [{"status": 503}, {"status": 429}, {"hits": []}, {"hangs": True}])
-def test_an_engine_that_fails_finds_nothing_or_lags_is_replaced(engine, make_client, trouble):
-    engines = [engine("a", **trouble), engine("b", **trouble), *map(engine, "cde")]
-    assert used(make_client(engines=engines).search("q", 20)) == {"c", "d", "e"}
+def names(search):
+    return [name for name, _ in search.started]
 
 
-def test_a_search_settles_before_it_waits_out_a_straggler(engine, make_client):
-    client = make_client(engines=[engine("a"), engine("b"), engine("c", hangs=True)], search_timeout=60)
-    for query in ("first", "when it is known to be slow"):
-        found = client.search(query, budget=60)
-        assert outcomes(found) == {"a": "ok", "b": "ok", "c": "late"} and found.attempts[-1].seconds < 10
+def test_three_answers_are_enough_and_one_spare_goes_with_them():
+    search = run(engine("a", NEVER), *map(engine, "bcdef"))
+    assert search.started == [("a", 0), ("b", 0), ("c", 0), ("d", 0)]
+    assert (search.now, search.outcomes) == (1, {"a": "late", "b": "ok", "c": "ok", "d": "ok"})
 
 
-def test_an_engine_that_we_stopped_waiting_for_is_not_cooled_by_its_timeout(engine, make_client):
-    client = make_client(engines=[engine("a", hangs=True), engine("b")], search_fanout=1, search_timeout=1.2)
-    client.search("q")
-    time.sleep(1.5)
-    assert client.status()["a"].state == "ready"
+def test_the_spare_is_a_plentiful_engine_that_need_not_wait():
+    others = engine("d", supply=Supply.SCARCE), engine("e", wait=0.3), engine("f")
+    assert names(run(*map(engine, "abc"), *others)) == ["a", "b", "c", "f"]
 
 
-def test_a_limit_in_a_late_reply_is_still_learnt(engine, make_client):
-    late = engine("a", status=429, gate=threading.Event())
-    client = make_client(engines=[late, engine("b")], search_fanout=1)
-    client.search("q")
-    late.gate.set()
-    eventually(lambda: client.status()["a"].state == "cooling")
+@pytest.mark.parametrize(("takes", "started"), [(1.0, []), (NEVER, [("d", 1.4)])])
+def test_a_scarce_engine_waits_until_it_is_needed(takes, started):
+    search = run(engine("a"), engine("b"), engine("c", takes), engine("d", supply=Supply.SCARCE))
+    assert search.started[3:] == started
 
 
-def test_a_slow_engine_loses_its_place_but_the_most_authoritative_keeps_its(engine, make_client):
-    engines = [engine("a", delay=1.3), engine("b", delay=1.3), engine("c"), engine("d")]
-    client = make_client(engines=engines, search_fanout=1)
-    client.search("first")
-    eventually(lambda: (client.status()["b"].latency or 0) > 1)
-    assert set(outcomes(client.search("second"))) == {"a", "c"}
+@pytest.mark.parametrize("outcome", ["transient", "rate_limit", "empty"])
+def test_an_engine_that_fails_or_finds_nothing_is_replaced_at_once(outcome):
+    search = run(engine("a", 0.2, outcome), *map(engine, "bcdef"))
+    assert search.started[4:] == [("e", 0.2)]
 
 
-def test_a_new_process_starts_from_the_latency_that_others_saw(engine, make_client, tmp_path):
-    settings = {"engines": [engine("a", delay=0.1)], "state": f"sqlite:///{tmp_path}/state"}
-    make_client(**settings).search("q")
-    assert make_client(**settings).status()["a"].latency >= 0.1
+@pytest.mark.parametrize(
+    ("latency", "budget", "late_at"), [(1.0, 25, 1.4), (0.1, 25, 0.5), (1.0, 2, 0.8), (9, 25, 1.8)]
+)
+def test_a_late_engine_is_replaced(latency, budget, late_at):
+    search = run(engine("a", NEVER, latency=latency), engine("b", supply=Supply.SCARCE), fanout=1, budget=budget)
+    assert search.started == [("a", 0), ("b", late_at)]
 
 
-def test_last_resorts_are_asked_only_to_fill_a_gap(engine, make_client):
-    last, third = engine("last", last_resort=True), engine("c")
-    client = make_client(engines=[last, engine("a"), engine("b"), third])
-    client.search("one")
-    assert last.calls == 0
-    third.status = 429
-    assert used(client.search("two", 20)) == {"a", "b", "last"}
+@pytest.mark.parametrize(
+    ("latency", "times", "settles_at"),
+    [
+        (1.0, (0.5, 0.5), 1.8),
+        (1.0, (0.5, NEVER), 2.7),  # two answers short
+        (0.1, (0.1, 0.1), 1.0),  # never sooner
+        (3.0, (0.5, 0.5), 2.5),  # an engine known to be slow
+        (3.0, (0.5, 2.0), 4.0),  # twice what the others took
+        (1.0, (10, 10), 10.5),  # everything is slow
+    ],
+)
+def test_a_search_settles_without_a_straggler(latency, times, settles_at):
+    engines = [engine(name, takes, latency=latency) for name, takes in zip("abc", (*times, NEVER), strict=True)]
+    search = run(*engines)
+    assert (search.now, search.outcomes["c"]) == (pytest.approx(settles_at), "late")
 
 
-def test_when_the_budget_ends_what_has_come_is_returned_but_not_cached(engine, make_client):
-    slow = engine("b", gate=threading.Event())
-    client = make_client(engines=[engine("a"), slow])
-    assert used(client.search("q", budget=0.6)) == {"a"}
-    slow.gate.set()
-    assert used(client.search("q")) == {"a", "b"}
+def test_without_an_answer_a_search_waits_to_the_end_of_its_budget():
+    search = run(engine("a", NEVER), budget=7)
+    assert (search.now, search.outcomes) == (7, {"a": "late"})
 
 
-def test_a_budget_that_ends_with_nothing_fails_and_cools_nobody(engine, make_client):
-    client = make_client(engines=[engine("a", hangs=True)])
-    with pytest.raises(ProviderError, match="a late") as caught:
-        client.search("q", budget=0.2)
-    time.sleep(0.1)
-    assert caught.value.retryable and client.status()["a"].state == "ready"
+def test_when_enough_engines_find_nothing_the_last_is_not_waited_out():
+    search = run(*(engine(name, outcome="empty") for name in "abc"), engine("d", NEVER))
+    assert search.now == pytest.approx(5.4)
 
 
-def test_an_engine_that_outlasts_its_own_timeout_has_failed(engine, make_client):
-    client = make_client(engines=[engine("a", hangs=True)], search_timeout=0.2)
-    with pytest.raises(ProviderError, match=r"a transient: no answer within 0\.2 s"):
-        client.search("q")
-    assert client.status()["a"].state == "cooling"
+def test_leaving_abandons_the_calls():
+    search = Simulation(engine("a"), engine("b", NEVER))
+    next(search.events), next(search.events)
+    search.events.close()
+    assert [call.is_abandoned for call in search.calls] == [True, True]
 
 
-def test_when_all_fail_the_error_says_why_each_did_and_when_to_retry(engine, make_client):
-    engines = [engine("a", status=401), engine("b", status=429, headers={"Retry-After": "40"})]
-    client = make_client(engines=engines)
-    for _ in range(2):
-        with pytest.raises(ProviderError) as caught:
-            client.search("q")
-        assert "a 401: It went wrong." in str(caught.value) and "b 429" in str(caught.value)
-        assert caught.value.retryable and 30 < caught.value.retry_after <= 40
-    assert outcomes(caught.value) == {"a": "cooling", "b": "cooling"}
-    assert [e.calls for e in engines] == [1, 1]
+@pytest.mark.parametrize(
+    ("third", "started"),
+    [(engine("c"), []), (engine("c", 0.2, "transient"), [("last", 0.2)])],
+)
+def test_a_last_resort_fills_the_gap_that_a_fault_leaves(third, started):
+    assert run(engine("a"), engine("b"), third, last_resort()).started[3:] == started
 
 
-@pytest.mark.parametrize("status", [400, 401])
-def test_a_bad_request_or_key_is_not_worth_a_retry(engine, make_client, status):
-    with pytest.raises(ProviderError) as caught:
-        make_client(engines=[engine("a", status=status)]).search("q")
-    assert not caught.value.retryable
+def test_a_last_resort_stands_in_for_hanging_engines_only_after_a_while():
+    assert run(engine("a", NEVER), last_resort(), fanout=1).started == [("a", 0), ("last", 2.7)]
+    assert run(engine("a", NEVER), last_resort(), fanout=1, budget=3).started == [("a", 0), ("last", 1.8)]
 
 
-def test_a_fault_does_not_cool_an_engine_whose_other_calls_succeed(engine, make_client):
-    flaky = engine("a")
-    client = make_client(engines=[flaky, engine("b")])
-    client.search("fine")
-    flaky.status, states = 503, []
-    for query in ("one", "two", "three"):
-        client.search(query)
-        states.append(client.status()["a"].state)
-    assert states == ["ready", "ready", "cooling"]
+@pytest.mark.parametrize("short", [{"rests_until": 600}, {"supply": Supply.EXHAUSTED}])
+def test_when_allowances_are_short_one_main_engine_is_enough(short):
+    assert names(run(engine("a"), engine("b", **short), last_resort())) == ["a"]
 
 
-def test_an_engine_cooling_from_a_fault_is_tried_only_when_too_few_are_ready(engine, make_client):
-    flaky, other = engine("a", status=503), engine("b", delay=0.2)
-    client = make_client(engines=[flaky, other], search_fanout=1)
-    client.search("one")
-    flaky.status = 200
-    assert outcomes(client.search("two")) == {"a": "cooling", "b": "ok"}
-    other.status = 429
-    assert used(client.search("three")) == {"a"}
-    assert client.status()["a"].state == "ready"
+def test_an_exhausted_engine_and_then_a_last_resort_are_tried_before_failing():
+    engines = engine("a", 0.2, "transient"), engine("b", 0.2, "quota", supply=Supply.EXHAUSTED), last_resort()
+    assert run(*engines).started == [("a", 0), ("b", 0.2), ("last", 0.4)]
 
 
-def test_an_engine_cools_only_if_it_keeps_being_empty_where_others_are_not(engine, make_client):
-    other = engine("b", hits=[])
-    client = make_client(engines=[engine("a", hits=[]), other])
-    assert [len(client.search(f"obscure {n}")) for n in range(4)] == [0] * 4
-    other.hits, states = ["https://example.org/"], []
-    for n in range(3):
-        client.search(f"common {n}")
-        states.append(client.status()["a"].state)
-    assert states == ["ready", "ready", "cooling"]
+def test_an_engine_that_rests_after_a_fault_only_fills_a_gap():
+    guess = Cooldown.lasting(15, Outcome.TRANSIENT, "", soft=True)
+    assert run(engine("a"), engine("b", soft_cooldown=guess), fanout=1).outcomes == {"a": "ok", "b": "cooling"}
+    assert run(engine("a"), engine("b", soft_cooldown=guess)).outcomes == {"a": "ok", "b": "ok"}
 
 
-def test_paced_calls_keep_their_distance(engine, make_client):
-    paced = engine("a", interval=0.4)
-    client = make_client(engines=[paced])
-    with ThreadPoolExecutor(3) as pool:
-        assert all(pool.map(client.search, "xyz"))
-    assert all(later - earlier > 0.25 for earlier, later in pairwise(paced.times))
+def test_a_rest_that_ends_within_the_budget_is_waited_out():
+    assert run(engine("a", rests_until=8), budget=10).started == [("a", 8.01)]
+    too_long = run(engine("a", rests_until=11), budget=10)
+    assert (too_long.now, too_long.outcomes) == (0, {"a": "cooling"})
 
 
-def test_an_engine_that_raises_is_one_failure_among_others(engine, make_client):
-    broken = engine("a", parse=lambda reply: 1 / 0)
-    assert outcomes(make_client(engines=[broken, engine("b")]).search("q")) == {"a": "transient", "b": "ok"}
+def test_an_engine_that_keeps_refusing_is_asked_three_times():
+    search = run(engine("a", 0.1, "rate_limit", rests_for=1))
+    assert (search.started, search.now) == ([("a", 0), ("a", 1.11), ("a", 2.22)], pytest.approx(2.32))
 
 
-def test_cancel_aborts_a_search(engine, make_client):
-    hung = engine("a", hangs=True)
-    with pytest.raises(Aborted):
-        make_client(engines=[hung]).search("q", cancel=hung.arrived)
+@pytest.mark.parametrize("outcome", ["ok", "empty"])
+def test_no_rest_is_waited_for_once_a_main_engine_has_answered(outcome):
+    assert run(engine("a", outcome=outcome), engine("b", rests_until=3)).now == 1
 
 
-def test_the_cache_is_keyed_on_every_argument_and_bounded(engine, make_client):
-    only = engine("a")
-    client = make_client(engines=[only], cache_size=2)
-    assert [client.search(query).cached for query in ("q", " q ")] == [False, True]
-    assert only.calls == 1
-    assert not client.search("q", language="de").cached
-    assert not client.search("q", 2).cached
-    assert not client.search("q").cached
+@pytest.mark.parametrize(
+    ("rest", "in_batch", "asked"), [(1, False, "a"), (5, False, "last"), (18, True, "a"), (19, True, "last")]
+)
+def test_a_short_rest_is_preferred_to_a_last_resort(rest, in_batch, asked):
+    assert names(run(engine("a", rests_until=rest), last_resort(), in_batch=in_batch)) == [asked]
 
 
-@pytest.mark.parametrize("ttl", [0, 0.05])
-def test_cached_results_lapse(engine, make_client, ttl):
-    client = make_client(engines=[engine("a")], search_cache_ttl=ttl)
-    client.search("q")
-    time.sleep(0.06)
-    assert not client.search("q").cached
+def test_a_longer_rest_is_waited_out_when_the_last_resorts_give_nothing():
+    assert names(run(engine("a", rests_until=5), last_resort(outcome="empty"))) == ["last", "a"]
 
 
-def test_an_empty_answer_beside_a_failure_is_not_cached(engine, make_client):
-    flaky = engine("a", status=503)
-    client = make_client(engines=[flaky, engine("b", hits=[])])
-    assert len(client.search("q")) == 0
-    flaky.status = 200
-    assert len(client.search("q")) == 3
+def test_a_batch_spares_the_last_resorts():
+    assert names(run(engine("a"), last_resort(), in_batch=True)) == ["a"]
+    assert run(engine("a", NEVER), last_resort(), in_batch=True, budget=20).started == [("a", 0), ("last", 15)]
 
 
-def test_identical_searches_in_flight_share_one_fan_out(engine, make_client):
-    only = engine("a", delay=0.5)
-    client = make_client(engines=[only])
-    with ThreadPoolExecutor(8) as pool:
-        assert {len(found) for found in pool.map(client.search, ["q"] * 8)} == {3}
-    assert only.calls == 1
+def test_a_crowded_search_wants_two_answers_and_waits_in_line_for_them():
+    search = run(engine("a"), engine("b", 8, wait=6), engine("c", 8, wait=7), engine("d", wait=7), last_resort())
+    assert (search.now, search.outcomes) == (8, {"a": "ok", "b": "ok"})
 
 
-@pytest.mark.parametrize("ending", ["budget", "cancel"])
-def test_a_follower_does_not_inherit_the_leaders_haste(engine, make_client, ending):
-    slow, cancel = engine("b", gate=threading.Event()), threading.Event()
-    client = make_client(engines=[engine("a"), slow])
-    with ThreadPoolExecutor(2) as pool:
-        leader = pool.submit(client.search, "q", budget=0.5 if ending == "budget" else 20, cancel=cancel)
-        slow.arrived.wait(5)
-        follower = pool.submit(client.search, "q")
-        if ending == "cancel":
-            time.sleep(0.1)
-            cancel.set()
-        leader.exception()
-        slow.gate.set()
-        assert used(follower.result()) == {"a", "b"}
+def test_a_crowded_search_settles_for_one_answer_before_its_budget_ends():
+    assert run(engine("a"), engine("b", NEVER, wait=6)).now == 20
 
 
-def test_a_follower_in_a_hurry_gets_what_the_leader_has(engine, make_client):
-    slow = engine("b", gate=threading.Event())
-    client = make_client(engines=[engine("a"), slow])
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(client.search, "q")
-        slow.arrived.wait(5)
-        assert used(client.search("q", budget=0.5)) == {"a"}
-        slow.gate.set()
-
-
-def test_a_batch_waits_out_a_short_cooldown_but_not_a_long_one(engine, make_client):
-    main, last = engine("a", status=429, headers={"Retry-After": "1"}), engine("last", last_resort=True)
-    client = make_client(engines=[main, last])
-    threading.Timer(0.6, setattr, (main, "status", 200)).start()
-    assert {name for _, found in client.search_many(["x", "y"]) for name in used(found)} == {"a"}
-    assert last.calls == 0
-    main.status, main.headers = 429, {"Retry-After": "600"}
-    assert [used(found) for _, found in client.search_many(["z"])] == [{"last"}]
-
-
-def test_on_attempt_sees_every_attempt_and_cannot_fail_the_call(engine, make_client):
-    seen = []
-    client = make_client(engines=[engine("a"), engine("b", status=500)], on_attempt=lambda a: (seen.append(a), 1 / 0))
-    assert list(client.search("q").attempts) == seen
-    client.search("q")
-    assert len(seen) == 2
+def test_a_line_that_would_take_half_the_budget_is_not_joined_for_a_second_answer():
+    assert names(run(engine("a"), engine("b", wait=13), engine("c", wait=13))) == ["a"]

@@ -11,6 +11,8 @@ import pytest
 import redis
 
 import reliableweb
+from reliableweb._core.deadline import Deadline
+from reliableweb._net.urls import parse_url
 from reliableweb._providers.services.brave import Brave
 from support.upstream import PATIENCE, run_python, search_in_worker, wait_until
 
@@ -148,6 +150,36 @@ def test_cache_size_bounds_the_store_and_zero_leaves_it_alone(upstream, make_cli
         for number in range(10):
             web.search(f"query {number}")
         assert sorted(key.split(":")[2] for key in contents(state)) == ["cache", "cache", "cache", "latency"]
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_pages_do_not_evict_searches(upstream, make_client, state, is_shared):
+    state = state if is_shared else "memory://"
+    web = make_client(state=state, engines=[upstream.engine()], allow_private_network=True, cache_size=2)
+    web.search("tide pools")
+    for number in range(5):
+        web.fetch(upstream.server.page(f"/page{number}"))
+    if is_shared:
+        web.close()  # which empties its memory
+    assert web.search("tide pools").cached
+
+
+def test_a_small_cache_does_not_evict_another_clients_entries(upstream, make_client, state):
+    large, small = (make_client(state=state, engines=[upstream.engine()], cache_size=size) for size in (50, 1))
+    large.search("tide pools")
+    large.close()
+    for number in range(3):
+        small.search(f"query {number}")
+    assert large.search("tide pools").cached
+
+
+def test_a_url_that_a_search_returned_is_known_to_be_public_by_all(upstream, make_client, state):
+    url = upstream.results[0]["url"] = "https://shore.example/watch?v=x7Kq9ZpW2mB4"
+    first, second = (make_client(state=state, engines=[upstream.engine()]) for _ in "12")
+    first.search("tide pools")
+    for client in (first, second):
+        known = [client._runtime.public_urls.knows(parse_url(url + end), Deadline(30)) for end in ("", "#top", "x")]
+        assert known == [True, True, False]
 
 
 def test_programs_that_start_apart_share_entries(upstream, environment, state):

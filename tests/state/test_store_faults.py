@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import threading
 import time
+from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import count
@@ -13,6 +14,9 @@ import pytest
 import redis
 
 import reliableweb
+from reliableweb._core.deadline import Deadline
+from reliableweb._state.shared import SharedState
+from support.clocks import SkippingClock
 from support.upstream import PATIENCE, wait_until
 
 
@@ -138,6 +142,35 @@ def test_callers_with_little_time_also_give_up_on_a_store_that_hangs(upstream, m
     assert "it is slow" in caplog.text
 
 
+def test_a_store_that_answers_others_is_not_slow_for_a_caller_who_stands_in_line(caplog):
+    one_at_a_time = threading.Lock()
+
+    def answer():
+        with one_at_a_time:
+            time.sleep(0.05)
+        return "1"
+
+    state = SharedState(Answering(answer))
+    with ThreadPoolExecutor(24) as pool:
+        values = list(pool.map(lambda key: state.get_many([key], Deadline(PATIENCE)), map(str, range(24))))
+    assert (values, warnings_in(caplog)) == ([["1"]] * 24, [])
+
+
+def test_time_that_a_busy_process_loses_is_not_held_against_the_store(monkeypatch, caplog):
+    clock, waits, real_wait = SkippingClock(monkeypatch), count(), futures.wait
+    has_waited = threading.Event()
+
+    def wake_late(*arguments):
+        clock.skip(0.5)
+        if next(waits) == 3:
+            has_waited.set()
+        return real_wait(*arguments) if not has_waited.is_set() else real_wait(arguments[0])
+
+    monkeypatch.setattr(futures, "wait", wake_late)
+    state = SharedState(Answering(lambda: has_waited.wait(PATIENCE) and "1"))
+    assert (state.get_many(["key"], Deadline(PATIENCE)), warnings_in(caplog)) == (["1"], [])
+
+
 @pytest.mark.parametrize(
     "rubbish",
     [
@@ -146,6 +179,7 @@ def test_callers_with_little_time_also_give_up_on_a_store_that_hangs(upstream, m
         b"bytes",
         7,
         "[1]",
+        '{"calls": {"times": [NaN], "counts": [1]}, "learnt": [], "report": null, "refused_at": 0, "streak": 0}',
         '{"outcome": "quota", "detail": "", "until": 1e999, "soft": false}',
         '{"stored": 1e11, "expires": 1e11, "value": {"query": "tide pools", "results": [7]}}',
     ],

@@ -1,5 +1,6 @@
 """Engines of a user's own, on a loopback server that a test scripts."""
 
+import math
 import threading
 import time
 
@@ -47,3 +48,28 @@ def eventually(condition, seconds=10):
     while not condition():
         assert time.monotonic() < end, "it never happened"
         time.sleep(0.01)
+
+
+class Metered(reliableweb.Engine):
+    """Answers without a network, and refuses past `allows` calls in any `window` of seconds."""
+
+    def __init__(self, name, allows=math.inf, window=86400, refusal="rate_limit", states_wait=False, **traits):
+        super().__init__()
+        self.name, self.allows, self.window = name, allows, window
+        self.refusal, self.states_wait = refusal, states_wait
+        self.served, self.refused = [], 0
+        vars(self).update(traits)
+
+    def search(self, query, send):
+        now = time.time()
+        counted = [moment for moment in self.served if moment > now - self.window]
+        if len(counted) >= self.allows:
+            self.refused += 1
+            wait = math.ceil(counted[0] + self.window - now) if self.states_wait else None
+            raise reliableweb.Failure(reliableweb.Outcome(self.refusal), "No more.", wait)
+        self.served.append(now)
+        return [Hit(f"https://{self.name}.example.org/", query.text)]
+
+
+def answered(result):
+    return {attempt.provider for attempt in result.attempts if attempt.outcome == "ok"}
