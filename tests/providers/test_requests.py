@@ -159,7 +159,7 @@ def test_an_old_page_does_not_stand_in_for_news(fake_web, make_client):
 
 def test_engines_with_news_of_their_own_go_first(fake_web, make_client):
     found = make_client(engines=["keenable", "tavily", "firecrawl"], search_fanout=1).search("tides", topic="news")
-    assert "keenable" not in found[0].engines
+    assert "tavily" in {attempt.provider for attempt in found.attempts}
 
 
 SAFE = {
