@@ -142,12 +142,15 @@ def _verdict_or_error(job: Job, local: Verdict | WebError | None) -> Verdict:
     if local is None:
         raise _readers_failure(job)
     message = str(local)
-    if len(job.attempts) > 1:
+    readers = [attempt for attempt in job.attempts if attempt.provider != "direct"]
+    if readers and _were_withheld(readers):
+        message = f"{message}; no reader was asked: {readers[0].detail}"
+    elif readers:
         message = explain(job.attempts)
-    if isinstance(local, FetchTimeout) or not job.deadline.left():
-        if len(job.attempts) > 1:
-            message = f"timed out: {message}"
+    if isinstance(local, FetchTimeout):
         raise FetchTimeout(message) from local
+    if not job.deadline.left():
+        raise FetchTimeout(f"{job.deadline.overdue()}: {message}") from local
     raise ProviderError(message, retryable=local.retryable, retry_after=local.retry_after) from local
 
 
@@ -155,5 +158,8 @@ def _readers_failure(job: Job) -> WebError:
     reasons = explain(job.attempts)
     if not job.deadline.left():
         return FetchTimeout(f"{job.deadline.overdue()}: {reasons}".removesuffix(": "))
-    was_withheld = all(attempt.outcome is Outcome.WITHHELD for attempt in job.attempts)
-    return ProviderError(reasons, retryable=not was_withheld)
+    return ProviderError(reasons, retryable=not _were_withheld(job.attempts))
+
+
+def _were_withheld(attempts: list[Attempt]) -> bool:
+    return all(attempt.outcome is Outcome.WITHHELD for attempt in attempts)
