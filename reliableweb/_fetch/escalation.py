@@ -93,8 +93,7 @@ class Escalation(threading.Event):
         self._is_over = threading.Event()
 
     def is_set(self) -> bool:
-        may_start = self._early_race is None and not self._is_over.is_set() and not self._job.robots_unknown
-        if may_start and self._job.has_stalled:
+        if self._early_race is None and self._job.has_stalled and self._can_judge_url():
             self._early_race = self._readers.pool.submit(self._race_early)
         return super().is_set()
 
@@ -119,6 +118,12 @@ class Escalation(threading.Event):
         if self._early_race:
             Deadline(_WIND_UP_SECONDS).wait([self._early_race])
         return list(self._attempts)
+
+    def _can_judge_url(self) -> bool:
+        """Nobody can say whether readers may see a URL while its look-up or its robots.txt hangs."""
+        if self._is_over.is_set() or self._job.robots_unknown:
+            return False
+        return not self._readers.privacy.network.is_resolving(self._job.url.host, self._job.url.port)
 
     def _withhold(self, reason: str) -> None:
         if self._has_raced:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address
 
 from reliableweb._errors import BlockedURL
@@ -25,10 +26,7 @@ class Guard:
     fake_ip_dns: bool = False
 
     def allows(self, address: Address) -> bool:
-        plain = unwrap(address)
-        if is_in(plain, self.allow_networks) or is_in(address, self.allow_networks) or is_public_address(address):
-            return True
-        return self.allow_private_network and is_in(plain, PRIVATE) and not is_in(plain, METADATA)
+        return _allows(address, self.allow_networks, self.allow_private_network)
 
     def check_url(self, url: Url) -> None:
         """Refuse what can be judged without a look-up."""
@@ -66,3 +64,11 @@ class Guard:
 
     def _leads_outside(self, address: Address) -> bool:
         return is_public_address(address) or (self.fake_ip_dns and is_in(address, FAKE_IP))
+
+
+@lru_cache(maxsize=1024)
+def _allows(address: Address, networks: tuple[Block, ...], private_too: bool) -> bool:
+    plain = unwrap(address)
+    if is_in(plain, networks) or is_in(address, networks) or is_public_address(address):
+        return True
+    return private_too and is_in(plain, PRIVATE) and not is_in(plain, METADATA)

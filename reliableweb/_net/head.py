@@ -12,14 +12,15 @@ from reliableweb._errors import TooLarge
 # http.client allows 6 MB, whose cookies take seconds to parse.
 MAX_HEAD_BYTES = 128 * 1024
 MAX_HEADERS = 1000
-_FIELD_NAME = re.compile(rb"([!-9;-~]+)[ \t]*(?=:)")
-_BLANK_LINES = (b"\r\n", b"\n")
+_FIELD = re.compile(r"([!-9;-~]+)[ \t]*:[ \t]*(.*)", re.DOTALL)
+# The headers by which http.client finds the end of the body, and whether the connection stays open.
+_FRAMING = frozenset({"connection", "content-length", "keep-alive", "proxy-connection", "transfer-encoding"})
 
 
 class _HeadReader:
-    """Stands in for the reply's file until the headers end.
+    """Stands in for the reply's file until the headers end, and shows http.client only those that it needs.
 
-    http.client refuses more than 100 lines of headers. It only joins them, so it is given many headers as one line.
+    Its own parser is slow, refuses more than 100 headers, and drops every header after a malformed one.
     """
 
     def __init__(self, file: Any) -> None:
@@ -27,6 +28,7 @@ class _HeadReader:
         self._room = MAX_HEAD_BYTES
         self._expects_status = True
         self._unread: deque[bytes] = deque()
+        self.other_fields: list[tuple[str, str]] = []
         self.close = file.close
 
     def readline(self, limit: int) -> bytes:
@@ -34,25 +36,37 @@ class _HeadReader:
             self._expects_status = False
             return self._next_line(limit)
         if not self._unread:
-            self._read_headers(limit)
-        lines = self._unread.popleft()
+            self._sort_fields(self._read_fields(limit))
+        line = self._unread.popleft()
         # After a `100 Continue` and its headers comes another status line.
         self._expects_status = not self._unread
-        return lines
+        return line
 
-    def _read_headers(self, limit: int) -> None:
-        """Queue the headers in pieces that are shorter than `limit`, and the blank line after them."""
-        piece = b""
+    def _sort_fields(self, fields: list[tuple[str, str]]) -> None:
+        self.other_fields = []
+        for name, value in fields:
+            if name.lower() in _FRAMING:
+                self._unread.append(f"{name}: {value}\r\n".encode("latin-1"))
+            else:
+                self.other_fields.append((name, value))
+        self._unread.append(b"\r\n")
+
+    def _read_fields(self, limit: int) -> list[tuple[str, str]]:
+        fields: list[tuple[str, str]] = []
         for _ in range(MAX_HEADERS + 1):
-            line = self._next_line(limit)
-            if line in _BLANK_LINES:
-                self._unread.extend(filter(None, [piece, line]))
-                return
-            line = _repaired(line)
-            if piece and len(piece) + len(line) >= limit:
-                self._unread.append(piece)
-                piece = b""
-            piece += line
+            raw_line = self._next_line(limit)
+            if not raw_line.endswith(b"\n"):
+                # The end of the connection is not the end of the headers.
+                raise http.client.IncompleteRead(b"")
+            if raw_line in (b"\r\n", b"\n"):
+                return fields
+            line = raw_line.decode("latin-1").replace("\r", " ").rstrip(" \t\n")
+            field = _FIELD.match(line)
+            if field:
+                fields.append((field[1], field[2]))
+            elif fields and line.startswith((" ", "\t")):  # it continues the header before it
+                name, value = fields.pop()
+                fields.append((name, f"{value} {line.strip()}".strip()))
         raise TooLarge(f"the reply has more than {MAX_HEADERS:,} headers")
 
     def _next_line(self, limit: int) -> bytes:
@@ -61,19 +75,6 @@ class _HeadReader:
         if self._room < 0:
             raise TooLarge(f"the reply's headers are larger than {MAX_HEAD_BYTES:,} bytes")
         return line
-
-
-def _repaired(line: bytes) -> bytes:
-    if not line.endswith(b"\n"):
-        # http.client would take the end of the connection for the end of the headers.
-        raise http.client.IncompleteRead(b"")
-    if line.startswith((b" ", b"\t")):  # it continues the header before it
-        return line
-    name = _FIELD_NAME.match(line)
-    if not name:
-        # A malformed line is skipped: http.client would drop every header after it, the body's length too.
-        return b""
-    return name[1] + line[name.end() :]
 
 
 class Response(http.client.HTTPResponse):
@@ -88,12 +89,11 @@ class Response(http.client.HTTPResponse):
 
     def begin(self) -> None:
         file = self.fp
-        self.fp = _HeadReader(file)
+        self.fp = head = _HeadReader(file)
         try:
             super().begin()
         finally:
             if self.fp is not None:  # None once http.client has closed the reply
                 self.fp = file
-        # urllib3 goes on after a malformed header, but would first log the URL in a warning.
-        self.msg.defects.clear()
-        self.msg.set_payload("")
+        for name, value in head.other_fields:
+            self.msg.set_raw(name, value)

@@ -64,6 +64,9 @@ class Network:
             may_pass = error.errno != socket.EAI_NONAME
             raise Unresolved(f"cannot resolve {host}: {error.strerror or error}", retryable=may_pass) from error
 
+    def is_resolving(self, host: str, port: int) -> bool:
+        return (host, port) in self._lookups
+
     def connect(self, addresses: Sequence[Address], port: int, deadline: Deadline) -> socket.socket:
         """The first of the addresses to accept. Raises OSError when none does."""
         waiting = _alternate_families(addresses)[:MAX_ADDRESSES]

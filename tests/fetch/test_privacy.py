@@ -6,6 +6,7 @@ import pytest
 
 from reliableweb import BlockedURL, ProviderError
 from reliableweb._net.network import Network
+from support import SAMPLES
 from support.engines import outcomes
 from support.fetches import READERS, RENDERED, SHELL, URL, asked
 
@@ -103,13 +104,14 @@ def test_a_token_that_a_public_url_redirects_to_stays_with_us(web, make_client, 
     assert {call.subject for call in web.calls if call.provider != "direct"} == {URL}
 
 
-LOGIN_FORM = (
-    "<title>Sign in</title><h1>Sign in</h1><form method=post><label>Email</label><input name=email>"
-    "<label>Password</label><input type=password name=password><button>Sign in</button></form>"
+LOGIN_FORM = (SAMPLES / "cases/login.html").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [("No.", 401, {"WWW-Authenticate": 'Basic realm="staff"'}), (LOGIN_FORM, 200)],
+    ids=["401", "form"],
 )
-
-
-@pytest.mark.parametrize("reply", [("No.", 401, {"WWW-Authenticate": 'Basic realm="staff"'})])
 def test_a_page_behind_a_login_goes_to_no_reader(web, make_client, reply):
     web.add_page(URL, *reply)
     page = make_client().fetch(URL, public=True)
