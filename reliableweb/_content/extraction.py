@@ -56,7 +56,7 @@ def extract_binary(job: Job, workers: WorkerPool, deadline: Deadline) -> Documen
 
 def _guess_kind(data: bytes, content_type: str) -> Kind | None:
     head = media.read_head(content_type, data)
-    if not head.declared and media.may_be_html(head):
+    if not head.declared and media.may_be_html(head, data):
         content_type = "text/html" + content_type
     kind = kind_of(content_type, data)
     if kind is None and head.start.startswith("<"):

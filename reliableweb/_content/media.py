@@ -62,7 +62,10 @@ _SVG = re.compile(r"<(?:!doctype\s+)?svg[\s>]")
 _FEED = re.compile(r"<(?:!doctype\s+)?(?:rss|(?:\w+:)?feed)[\s>]|<rdf:rdf\s[^>]*purl\.org/rss/")
 _XML_OR_JSON = re.compile(r'<(?:rdf:rdf|urlset|sitemapindex)[\s>]|(?:\[\s*)?\{\s*"|\[\s*"')
 _MARKDOWN = re.compile(r"^(?:#{1,6} |```)|\]\(", re.MULTILINE)
-_HTML_IN_PROSE = re.compile(r"</[a-z][a-z0-9]{0,9}>|<(?:br|hr|img|li|p)\b[^<>@]*>|&(?:[a-z]{2,8}|#\w{2,7});")
+_HTML_IN_PROSE = re.compile(
+    rb"</[a-z][a-z0-9]{0,9}>|<(?:a|b|br|div|hr|i|img|li|p|script|span)(?:\s[^<>]{0,2000})?/?>|&(?:[a-z]{2,8}|#\w{2,7});",
+    re.IGNORECASE,
+)
 
 
 class Head(NamedTuple):
@@ -117,13 +120,15 @@ def is_text(head: Head) -> bool:
     return not _holds_no_text(head) and not _BINARY_TYPE.search(head.declared)
 
 
-def may_be_html(head: Head) -> bool:
+def may_be_html(head: Head, body: bytes) -> bool:
     """Whether data that came without a type is better read as a piece of HTML than as plain text."""
     if _XML_OR_JSON.match(head.start):
         return False
     if head.start.startswith("<") or (head.text.strip() and not head.start):
         return not head.text.lstrip().startswith("<?xml") or bool(_HTML_FRAGMENT.match(head.start))
-    return bool(_HTML_IN_PROSE.search(head.text)) and not _MARKDOWN.search(head.text)
+    # Markdown may hold tags too, but as a rule its own syntax comes first.
+    tag = _HTML_IN_PROSE.search(body)
+    return tag is not None and not _MARKDOWN.search(body[: tag.start()].decode("latin-1"))
 
 
 def _holds_no_text(head: Head) -> bool:

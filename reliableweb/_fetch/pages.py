@@ -11,8 +11,8 @@ from reliableweb._content.documents.reader_text import clean_reader_text
 from reliableweb._content.formats import FORMATS
 from reliableweb._content.jobs import Converted, Job
 from reliableweb._content.walls.detection import announces_challenge, judge_rendering
+from reliableweb._content.walls.statuses import REFUSALS
 from reliableweb._core.deadline import Deadline
-from reliableweb._core.pool import Pool
 from reliableweb._core.redaction import safe_detail
 from reliableweb._core.workers import WorkerPool
 from reliableweb._errors import UnsupportedContentType
@@ -24,8 +24,6 @@ from reliableweb._settings.settings import Settings
 from .direct import Download
 from .shape import Shape
 
-REFUSALS = (401, 403, 406, 429, 451, 503)
-
 
 class Verdict(NamedTuple):
     """`OK`, `TARGET_ERROR` for a definite error status, or the reason to turn to a reader."""
@@ -36,9 +34,9 @@ class Verdict(NamedTuple):
 
 
 class Converter:
-    def __init__(self, settings: Settings, workers: WorkerPool | Pool) -> None:
+    def __init__(self, settings: Settings, workers: WorkerPool) -> None:
         self.settings = settings
-        self._workers = workers if isinstance(workers, WorkerPool) else WorkerPool(settings.workers)
+        self._workers = workers
 
     def from_download(self, download: Download, shape: Shape, deadline: Deadline, *, in_batch: bool) -> Verdict | str:
         """The page, or the URL to which it forwards by a meta refresh."""
@@ -72,9 +70,6 @@ class Converter:
         fields = vars(cut(document, max_chars))
         page = Page(**fields, url=str(url), status=200, ok=True, kind="text", content_type="text/markdown", via=reader)
         return Verdict(page, judge_rendering(document))
-
-    def close(self) -> None:
-        self._workers.close()
 
     def _convert(self, download: Download, shape: Shape, deadline: Deadline, in_batch: bool) -> Converted:
         is_success = 200 <= download.status < 300

@@ -1,15 +1,12 @@
 """Build and read small PDFs."""
 
 import zlib
-from pathlib import Path
 
 from reliableweb._content.conversion import convert_here
 from reliableweb._content.jobs import Job
+from support import SAMPLES
 
-CASES = Path(__file__).parent.parent / "samples" / "cases"
-# Tiny files that cost a parser minutes, and gigabytes.
-SLOW_PDF = (CASES / "heavy" / "long-text-array.pdf").read_bytes()
-HUNGRY_PDF = (CASES / "heavy" / "many-fonts.pdf").read_bytes()
+CASES = SAMPLES / "cases"
 HELVETICA = b"/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding"
 
 
@@ -60,6 +57,22 @@ def pdf_of_streams(streams, info=b"", catalog=b"", form=b"", font=HELVETICA):
         page = b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] %s /Contents %d 0 R >>"
         objects += [page % (resources, len(objects) + 2), packed(stream)]
     return pdf_of_objects(objects)
+
+
+def slow_pdf(first_page=""):
+    """A small file whose pages, all but the first, are drawings that together take many minutes to load."""
+    count = 20_000
+    page = b"<< /Type /Page /Parent 2 0 R /Resources << /Font << /F1 3 0 R >> >> /Contents %d 0 R >>"
+    kids = b" ".join(b"%d 0 R" % (7 + index) for index in range(count))
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>",
+        b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, count),
+        b"<< /Type /Font %s >>" % HELVETICA,
+        b"<< >>",
+        packed(text_stream(first_page)),
+        packed(b"q Q " * 1_000_000),
+    ]
+    return pdf_of_objects([*objects, page % 5, *[page % 6] * (count - 1)])
 
 
 def packed(data, entries=b""):

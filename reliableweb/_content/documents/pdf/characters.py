@@ -112,7 +112,7 @@ def is_scrambled(text: str) -> bool:
     if len(characters) < _FEWEST_LETTERS_TO_JUDGE:
         return False
     # A subset of a font often numbers its glyphs as they come, from 1 or from "!".
-    counts = [characters.count(sign) for sign in "!\"#$%&'"]
+    counts = [characters.count(sign) for sign in '!"#$%&']
     if all(counts) and sum(counts) > 0.2 * len(characters):
         return True
     return len(_CONTROL_OR_ACCENTED.findall(characters)) > 0.6 * len(characters)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import sub
 
 from .characters import tidy
@@ -18,6 +19,7 @@ _CELL_GAP = 0.8
 _MOST_WORDS_IN_HEADING = 14
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi\b|(?:CM|SF)(?:SS)?(?:BX|SX)|CMB\d", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
 _LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}|[^\r\n]+")
 _WORD = re.compile("[^ \t\xa0\u3000]+")
 _LIST_MARKER = re.compile(r"[-–—*•·▪■●○◦‣►▶➢✓]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
@@ -64,13 +66,11 @@ def read_lines(page: TextPage, repairs: dict[int, str]) -> list[Line]:
     reader = _LineReader(page, repairs)
     lines: list[Line] = []
     for found in _LINE.finditer(reader.text):
-        line = reader.read(found.start(), found.end())
-        if line is None:
-            continue
-        if lines and _continues(lines[-1], line):
-            _extend(lines[-1], line)
-        else:
-            lines.append(line)
+        for line in reader.read(*found.span()):
+            if lines and _continues(lines[-1], line):
+                _extend(lines[-1], line)
+            else:
+                lines.append(line)
     return lines
 
 
@@ -91,7 +91,34 @@ class _LineReader:
             self.text = "".join(characters)
         self._is_right_to_left = 4 * len(_RIGHT_TO_LEFT.findall(self.text)) > len(self.text)
 
-    def read(self, start: int, end: int) -> Line | None:
+    def read(self, start: int, end: int) -> list[Line]:
+        """What PDFium takes for one line. It may be several: PDFium joins single characters that stand in a column."""
+        lines: list[Line | None]
+        line = self._read_line(start, end, check_level=True)
+        if line is not None:
+            lines = [line]
+        else:
+            lines = [self._read_line(*piece, check_level=False) for piece in pairwise(self._breaks(start, end))]
+        return [line for line in lines if line and line.spans]
+
+    def _breaks(self, start: int, end: int) -> list[int]:
+        """The start, the places at which a character stands neither beside nor close under the last, and the end."""
+        indexes = [index for index in range(start, end) if self.text[index] != " "]
+        if not indexes:
+            return []
+        placement = self._page.placement(indexes[0])
+        _, _, bottoms, tops = self._sides(indexes, placement.turns)
+        breaks = [start]
+        for place in range(1, len(indexes)):
+            gap = max(bottoms[place - 1] - tops[place], bottoms[place] - tops[place - 1])
+            pair = self.text[indexes[place - 1]] + self.text[indexes[place]]
+            is_vertical_writing = gap < 0.3 * placement.size and _EAST_ASIAN.search(pair)
+            if gap > 0 and not is_vertical_writing:
+                breaks.append(indexes[place])
+        return [*breaks, end]
+
+    def _read_line(self, start: int, end: int, *, check_level: bool) -> Line | None:
+        """None if there are no words, or if they are to be checked and do not stand level."""
         found = list(_WORD.finditer(self.text, start, end))
         if not found:
             return None
@@ -104,15 +131,15 @@ class _LineReader:
         # The longest word is the least likely to be a footnote mark, a bullet or a subscript.
         longest = words.index(max(words, key=len))
         size, turns, y = self._page.placement(firsts[longest])
-        lefts, rights = self._edges(firsts, lasts, turns)
+        lows, highs, bottoms, tops = self._sides(firsts + lasts, turns)
+        if check_level and max(bottoms) > min(tops):
+            return None
+        lefts, rights = self._edges_of_words(lows, highs, turns)
         letter_width = (rights[longest] - lefts[longest]) / len(found[longest][0])
         if not 0.1 * size < letter_width < 2 * size:
             size = max(2 * letter_width, 1.0)  # bitmap fonts state their size in units of their own
 
-        spans = _split_at_gaps(words, lefts, rights, size)
-        if not spans:
-            return None
-        line = Line(spans, y, size)
+        line = Line(_split_at_gaps(words, lefts, rights, size), y, size)
         if len(words) <= _MOST_WORDS_IN_HEADING:
             line.is_bold = self._is_bold(firsts[0]) and self._is_bold(lasts[-1])
         _keep_spacing(line, words, lefts, rights, letter_width)
@@ -123,12 +150,17 @@ class _LineReader:
             return word[0]
         return "".join([self._repairs.get(index, self.text[index]) for index in range(*word.span())])
 
-    def _edges(self, firsts: list[int], lasts: list[int], turns: int) -> tuple[list[float], list[float]]:
-        """Where each word begins and ends."""
-        boxes = self._page.boxes(firsts + lasts)
-        low_side, high_side = (3, 1) if turns % 2 else (0, 2)
-        lows, highs = boxes[low_side::4], boxes[high_side::4]
-        count = len(firsts)
+    def _sides(self, indexes: list[int], turns: int) -> tuple[list[float], list[float], list[float], list[float]]:
+        """The low and the high side of each character along the line, and then across it."""
+        boxes = self._page.boxes(indexes)
+        lefts, tops, rights, bottoms = boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4]
+        if turns % 2:
+            return bottoms, tops, lefts, rights
+        return lefts, rights, bottoms, tops
+
+    def _edges_of_words(self, lows: list[float], highs: list[float], turns: int) -> tuple[list[float], list[float]]:
+        """Where each word begins and ends, from the sides of all the first characters and then of all the last."""
+        count = len(lows) // 2
         lefts = list(map(min, lows[:count], lows[count:]))
         rights = list(map(max, highs[:count], highs[count:]))
         runs_backwards = turns >= 2

@@ -13,7 +13,7 @@ _MOST_ROW_SPACING = 3.2
 _MOST_LINE_SPACING = 1.6
 # Text beside more lines than this is the next column of the page, not the next cell.
 _MOST_LINES_IN_CELL = 12
-_MOST_LABELS_IN_A_ROW = 2
+_MOST_LABELS_IN_A_ROW = 4
 _MOST_COLUMNS = 60
 _MOST_MISFIT_SHARE = 0.15
 _LETTER = re.compile(r"[^\W\d_]")
@@ -21,6 +21,7 @@ _WORD_OR_NUMBER = re.compile(r"\w\w|^\W*\w\W*$")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}")
 
 Table = list[list[str]]
+LineTest = Callable[[Line], bool]
 JoinLines = Callable[[str, str], str]
 
 
@@ -48,20 +49,22 @@ class _Column:
     def overlap(self, cell: Span) -> float:
         return min(self.right, cell.right) - max(self.left, cell.left)
 
+    def cells_in(self, row: _Row) -> list[Span]:
+        return [cell for cell in row.cells if cell.left < self.right and self.left < cell.right]
+
     def is_flush_with(self, left: float, right: float) -> bool:
         return abs(left - self.left) < 1 or abs(right - self.right) < 1
 
 
-def find_tables(lines: list[Line], stands_alone: Callable[[Line], bool], join: JoinLines) -> list[Line | Table]:
+def find_tables(lines: list[Line], is_code: LineTest, stands_alone: LineTest, join: JoinLines) -> list[Line | Table]:
     """The lines, with those that make up a table replaced by it.
 
     A line that `stands_alone` is never a row, whatever gaps it has. `join` puts two lines of a cell together.
     """
-    rows = _gather_rows(lines)
+    rows = [row for gathered in _gather_rows(lines) for row in _split_if_many_rows(gathered)]
     for row in rows:
-        if len(row.lines) == 1 and stands_alone(row.lines[0]):
-            row.cells = []
-        else:
+        first = row.lines[0]
+        if len(row.lines) > 1 or not (stands_alone(first) or (is_code(first) and len(first.spans) == 1)):
             row.cells = _cells_of(row, join)
 
     blocks: list[Line | Table] = []
@@ -69,7 +72,8 @@ def find_tables(lines: list[Line], stands_alone: Callable[[Line], bool], join: J
     while start < len(rows):
         end = _end_of_table(rows, start)
         table = _to_table(rows[start:end])
-        if table:
+        # Columns of code are better kept with their spaces.
+        if table and not all(is_code(line) for row in rows[start:end] for line in row.lines):
             blocks.append(table)
         else:
             for row in rows[start:end]:
@@ -90,6 +94,23 @@ def _gather_rows(lines: list[Line]) -> list[_Row]:
             rows[-1].lines.append(line)
         else:
             rows.append(_Row([line]))
+    return rows
+
+
+def _split_if_many_rows(row: _Row) -> list[_Row]:
+    """A small table that was drawn column by column looks like one row with tall cells, but those hold figures."""
+    figure_count = sum(1 for line in row.lines if not _LETTER.search(line.text))
+    if figure_count < 2 or 3 * figure_count < len(row.lines):
+        return [row]
+    rows: list[_Row] = []
+    for line in sorted(row.lines, key=lambda line: line.y):
+        if rows and line.y - rows[-1].top < 0.75 * line.size:
+            rows[-1].lines.append(line)
+        else:
+            rows.append(_Row([line]))
+    full_count = sum(1 for level in rows if len(level.lines) > 1)
+    if full_count < 3:
+        return [row]
     return rows
 
 
@@ -116,13 +137,15 @@ def _continues_last_cell(row: _Row, line: Line) -> bool:
     spans_before = [span for earlier in row.lines for span in earlier.spans if span.right < cell.left]
     if not spans_before or len(row.lines) > _MOST_COLUMNS:
         return False
-    is_just_below = 0 < line.y - previous.y < _MOST_LINE_SPACING * line.size
     first = line.spans[0]
-    is_under_cell = max(span.right for span in spans_before) < first.left < cell.right and first.right > cell.left
-    if not is_just_below or not is_under_cell:
+    is_under_cell = max(span.right for span in spans_before) < first.left and line.y > row.top - line.size
+    if not is_under_cell:
         return False
+    if line.y < row.bottom + 0.75 * line.size:
+        return True  # beside another cell of the row
     # A figure under a figure belongs to a new row, whose first cells are empty.
-    return line.y <= row.bottom or (len(line.spans) == 1 and bool(_LETTER.search(cell.text)))
+    is_just_below = line.y - previous.y < _MOST_LINE_SPACING * line.size and first.left < cell.right
+    return is_just_below and len(line.spans) == 1 and bool(_LETTER.search(cell.text))
 
 
 def _cells_of(row: _Row, join: JoinLines) -> list[Span]:
@@ -159,7 +182,15 @@ def _end_of_table(rows: list[_Row], start: int) -> int:
             end = index + 1
         elif index - end >= _MOST_LABELS_IN_A_ROW or not _is_label(row, rows[end - 1]):
             break
+        elif end == index and end - start > 1 and _is_lone_figure(row, rows[start:end]):
+            end = index + 1
     return end
+
+
+def _is_lone_figure(row: _Row, table: list[_Row]) -> bool:
+    """Whether a row of one cell follows a table as closely as its rows follow each other. A page number does not."""
+    spacing = row.top - table[-1].top
+    return not _LETTER.search(row.cells[0].text) and spacing < 1.1 * (table[-1].top - table[-2].top)
 
 
 def _is_label(row: _Row, last_full_row: _Row) -> bool:
@@ -176,7 +207,8 @@ def _to_table(rows: list[_Row]) -> Table | None:
     columns = _find_columns(rows)
     if not 2 <= len(columns) <= _MOST_COLUMNS:
         return None
-    table = []
+    columns = _merge_split_columns(columns, rows)
+    table: Table = []
     misfits = 0
     for row in rows:
         texts = [""] * len(columns)
@@ -190,7 +222,6 @@ def _to_table(rows: list[_Row]) -> Table | None:
                 misfits += 1
             texts[place] = f"{texts[place]} {cell.text}".lstrip()
         table.append(texts)
-    table = _merge_split_columns(table)
     if misfits > _MOST_MISFIT_SHARE * sum(len(row.cells) for row in rows) or not _holds_data(table):
         return None
     return table
@@ -229,22 +260,20 @@ def _split_at_columns(cells: list[Span], columns: list[_Column]) -> list[Span]:
     return pieces
 
 
-def _merge_split_columns(table: Table) -> Table:
+def _merge_split_columns(columns: list[_Column], rows: list[_Row]) -> list[_Column]:
     """A heading on the left of its column does not overlap figures on the right. Such halves are put together."""
-    columns = [list(column) for column in zip(*table, strict=True)]
     merged = columns[:1]
     for column in columns[1:]:
         last = merged[-1]
-        shares_no_row = not any(left and right for left, right in zip(last, column, strict=True))
-        if shares_no_row and (_is_only_heading(last) or _is_only_heading(column)):
-            merged[-1] = [left or right for left, right in zip(last, column, strict=True)]
+        in_last = [last.cells_in(row) for row in rows]
+        in_column = [column.cells_in(row) for row in rows]
+        shares_a_row = any(left and right and left != right for left, right in zip(in_last, in_column, strict=True))
+        lacks_heading = not in_column[0] or (not in_last[0] and len(merged) > 1)
+        if lacks_heading and not shares_a_row:
+            last.right = column.right
         else:
             merged.append(column)
-    return [list(row) for row in zip(*merged, strict=True)]
-
-
-def _is_only_heading(column: list[str]) -> bool:
-    return bool(column[0]) and not any(column[1:])
+    return merged
 
 
 def _holds_data(table: Table) -> bool:

@@ -44,7 +44,7 @@ class Writer:
         self._study(lines)
         blocks = []
         run: list[Line] = []
-        for item in find_tables(lines, self._is_never_a_row, self._joiner.join):
+        for item in find_tables(lines, self._is_code, self._is_never_a_row, self._joiner.join):
             if isinstance(item, Line):
                 run.append(item)
             else:
@@ -58,7 +58,7 @@ class Writer:
         self._joiner.learn("\n".join([line.text for line in lines]))
         for line in lines:
             # Digits, and a few letters, are equally wide in any font.
-            if line.pitch and line.spaced_text.count(" ") >= 2 and len(set(filter(str.isalpha, line.text))) >= 6:
+            if line.pitch and line.text.count(" ") >= 2 and len(set(filter(str.isalpha, line.text))) >= 6:
                 self._code_pitches.add(round(line.pitch, 1))
 
         prose = [line for line in lines if not self._is_code(line)]
@@ -76,9 +76,7 @@ class Writer:
         return bool(line.pitch) and round(line.pitch, 1) in self._code_pitches
 
     def _is_never_a_row(self, line: Line) -> bool:
-        """Code has wide gaps, and so has a heading or an equation beside its number."""
-        if self._is_code(line):
-            return True
+        """A heading or an equation has a wide gap beside its number."""
         if len(line.spans) == 2 and _SECTION_NUMBER.fullmatch(line.spans[0].text):
             return line.is_bold or line.size >= _HEADING_SIZES[-1] * self._body_size
         return "=" in line.text and bool(_EQUATION_NUMBER.fullmatch(line.spans[-1].text))
@@ -130,11 +128,10 @@ class Writer:
 
     def _write_paragraph(self, lines: list[Line]) -> str:
         level = self._heading_level(lines)
-        right_edge = max(line.right for line in lines)
         texts = [_DOT_LEADER.sub(" … ", line.text).strip() for line in lines]
         pieces = []
         for index, (line, below) in enumerate(pairwise(lines)):
-            if level or _was_wrapped(line, below, right_edge):
+            if level or _was_wrapped(line, below, lines[max(0, index - 4) : index + 5]):
                 pieces.append(self._joiner.end_of(texts[index], texts[index + 1]))
             else:
                 pieces.append(texts[index] + "\n")
@@ -174,7 +171,7 @@ def _usual_spacing(lines: list[Line]) -> float:
     return sorted(spacings)[len(spacings) // 3]
 
 
-def _was_wrapped(line: Line, below: Line, right_edge: float) -> bool:
+def _was_wrapped(line: Line, below: Line, neighbours: list[Line]) -> bool:
     """Whether a line ended only because the next word did not fit."""
     text = line.text
     if starts_list_item(below) or _DOT_LEADER.search(text):
@@ -185,6 +182,7 @@ def _was_wrapped(line: Line, below: Line, right_edge: float) -> bool:
         return False
     if text[-1].isdigit() and not below.text[0].islower():
         return False  # a list of figures
+    right_edge = max(other.right for other in neighbours if other.left <= line.right)
     next_word = below.text.partition(" ")[0]
     return right_edge - line.right < (0.6 * len(next_word) + 1) * line.size or below.left > line.right
 

@@ -1,0 +1,119 @@
+"""Fonts that do not say what their characters mean, and pages that cannot be read."""
+
+import pytest
+
+from support.pdfs import CASES, make_pdf, packed, pdf_of_objects, pdf_of_streams, read_pdf, text_stream
+
+SENTENCE = "The volunteers walk the shore at the lowest tide of each month"
+SCAN = b"612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
+
+
+def show(codes):
+    return b"BT /F1 12 Tf 72 720 Td <%s> Tj ET" % codes.hex().encode()
+
+
+def composite_font(extra=b""):
+    """Its codes number glyphs, and its glyphs are not in the file."""
+    system = b"/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>"
+    descendant = b"<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Shore /DW 600 %s >>" % system
+    return b"/Subtype /Type0 /BaseFont /Shore /Encoding /Identity-H /DescendantFonts [%s] %s" % (descendant, extra)
+
+
+def unicode_map(entries):
+    return b"begincmap %d beginbfchar %s endbfchar endcmap" % (len(entries), b" ".join(entries))
+
+
+def bitmap_font():
+    """As TeX writes them: each glyph is named by its number."""
+    names = [b"/a%d" % code for code in range(256)]
+    return (
+        b"/Subtype /Type3 /FontBBox [0 0 500 700] /FontMatrix [0.001 0 0 0.001 0 0] /FirstChar 0 /LastChar 255 "
+        b"/Widths [%s] /Encoding << /Differences [0 %s] >> /CharProcs << %s >>"
+    ) % (b"400 " * 256, b"".join(names), b" 5 0 R ".join([*names, b""]))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("japanese", "海岸の調査は毎月二回"),
+        ("radicals", "常用方法常用方法"),
+        ("ligatures", "The first office staff filed"),
+        ("hebrew", "המתנדבים סופרים 25 צדפות"),
+    ],
+)
+def test_cases(name, text):
+    document = read_pdf((CASES / f"{name}.pdf").read_bytes())
+    assert text in document.markdown and not document.truncated
+
+
+@pytest.mark.parametrize(
+    ("codes", "text"),
+    [
+        (b"The \x1crst o\x1ece", "The first office"),
+        (b"The \x0crst o\x0ece", "The first office"),
+        ("Приливы и отливы".encode("cp1251"), "Приливы и отливы"),
+    ],
+)
+def test_bitmap_fonts_of_tex(codes, text):
+    pdf = pdf_of_streams([show(codes)], font=bitmap_font(), form=b"400 0 0 0 400 700 d1 0 0 400 700 re f")
+    assert read_pdf(pdf).markdown == text
+
+
+def test_math_fonts_of_tex():
+    font = b"/Subtype /Type1 /BaseFont /ABCDEF+CMSY10 /Encoding << /Differences [50 /g1 56 /g2 88 /g3] >>"
+    assert read_pdf(pdf_of_streams([show(b"82X")], font=font)).markdown == "∀∈X"
+
+
+def test_a_wrong_unicode_map_of_a_math_font_is_corrected():
+    font = b"/Subtype /Type1 /BaseFont /CMMI10 /Encoding << /Differences [12 /b] >> /ToUnicode 5 0 R"
+    pdf = pdf_of_streams([show(b"X\x0c")], font=font, form=unicode_map([b"<0c> <00b4>"]))
+    assert read_pdf(pdf).markdown == "Xβ"
+
+
+def test_an_accent_joins_its_letter():
+    assert read_pdf(make_pdf(["M¨uller's caf´e, it´s"])).markdown == "Müller's café, it´s"
+
+
+def test_text_in_a_font_that_is_neither_in_the_file_nor_on_this_machine():
+    text = "海岸调查每月进行两次"
+    entries = [b"<%04x> <%04x>" % (0x7000 + index, ord(character)) for index, character in enumerate(text)]
+    glyphs = b" ".join(b"<%04x> Tj" % (0x7000 + index) for index in range(len(text)))
+    page = b"BT /F1 12 Tf 72 720 Td %s ET" % glyphs
+    pdf = pdf_of_streams([page], font=composite_font(b"/ToUnicode 5 0 R"), form=unicode_map(entries))
+    assert read_pdf(pdf).markdown == text
+
+
+@pytest.mark.parametrize(
+    ("font", "codes"),
+    [
+        (composite_font(), "".join(chr(ord(letter) - 29) for letter in SENTENCE).encode("utf-16-be")),
+        (composite_font(), "7LGHV".encode("utf-16-be")),
+        (b"/Subtype /TrueType /BaseFont /Shore", bytes(33 + list(dict.fromkeys(SENTENCE)).index(c) for c in SENTENCE)),
+        (b"/Subtype /TrueType /BaseFont /Shore", bytes(1 + list(dict.fromkeys(SENTENCE)).index(c) for c in SENTENCE)),
+    ],
+    ids=["glyph numbers", "a few glyph numbers", "numbered from 33", "numbered from 1"],
+)
+def test_gibberish_is_left_out_and_marked(font, codes):
+    sound = text_stream("Sound").replace(b"/F1", b"/F2")
+    document = read_pdf(pdf_of_streams([show(codes), sound], font=font))
+    assert (document.markdown, document.truncated, document.page_starts) == ("#### Sound", True, (0, 0))
+
+
+@pytest.mark.parametrize(("page", "truncated"), [(SCAN, True), (b"", False), (b"0 0 99 99 re f", False)])
+def test_a_scanned_page_is_missing_text_but_a_blank_one_is_not(page, truncated):
+    document = read_pdf(pdf_of_streams([text_stream("Sound"), page]))
+    assert (document.markdown, document.truncated) == ("Sound", truncated)
+
+
+def test_what_was_typed_into_a_form_is_read():
+    resources = b"/Resources << /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [6 0 R] >> >>",
+        b"<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] %s /Contents 5 0 R /Annots [6 0 R] >>" % resources,
+        b"<< >>",
+        packed(text_stream("Site:")),
+        b"<< /Subtype /Widget /FT /Tx /T (site) /V (Pier) /F 4 /Rect [100 718 200 732] /AP << /N 7 0 R >> >>",
+        packed(b"BT /F1 12 Tf 2 2 Td (Pier) Tj ET", b"/Subtype /Form /BBox [0 0 100 14] " + resources),
+    ]
+    assert read_pdf(pdf_of_objects(objects)).markdown == "Site: Pier"
