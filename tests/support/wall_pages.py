@@ -121,6 +121,10 @@ SHELLS = {
         "Shore",
         f'<main>{HEADLINE}<p>What the counts show.</p></main><script>s={{"body":"{PARAGRAPH * 12}"}}</script>',
     ),
+    "only an excerpt in JSON-LD": page(
+        "Tides",
+        f'<div id="root"></div><script type="application/ld+json">{{"articleBody": "{PARAGRAPH * 4}…"}}</script>',
+    ),
     "login box above an empty app": page("Tides", f'<header>{LOGIN_BOX}</header><div id="root"></div>{SCRIPT}'),
     "visible notice": page("Tides", f"<h1>JavaScript is not available.</h1><p>Please enable JavaScript.</p>{SCRIPT}"),
     "german notice": page("Gezeiten", f"<p>Bitte aktivieren Sie JavaScript.</p>{SCRIPT}"),
@@ -191,6 +195,9 @@ HONEST = {
     "login box in the header": page("Tides", f"<header>{LOGIN_BOX}</header><p>Low tide is at six.</p>"),
     "login box before the text": page("Tides", f"<div>{LOGIN_BOX}</div><h1>Tides</h1><p>Low tide is at six.</p>"),
     "login box after the text": page("Shore", f"<div>{HEADLINE}{PARAGRAPH}</div><div>{LOGIN_BOX}</div>"),
+    "all in one form": page(
+        "Shore", f'<form><div><input type="password"></div><div>{HEADLINE}{PARAGRAPH * 2}</div></form>'
+    ),
     "login to comment": page("Shore", f"<main>{HEADLINE}{PARAGRAPH * 6}{LOGIN_BOX}</main>"),
     "help with logging in": page("Sign in", f"<article><h1>Sign in</h1>{PARAGRAPH * 2}</article>"),
     "chinese": page("潮汐", f"<p>今天六点退潮。</p>{SCRIPT}"),

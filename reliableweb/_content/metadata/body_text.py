@@ -12,6 +12,8 @@ from .json_ld import Record, as_list, types_of
 _SHORTEST_BODY = 200
 _SHORTEST_PARAGRAPH = 80
 _TIMES_LONGER = 1.3
+# A text that ends so is only an excerpt.
+_CUT_MARKS = ("...", "…", "…]", "&hellip;", "&hellip;]")
 _ANY_TAG = re.compile(r"<[^<>]*>")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _TAG = re.compile(r"</?(?:p|br|div|h[1-6]|ul|ol|li|b|strong|em|a)\b[^<>]{0,500}>", re.I)
@@ -20,20 +22,20 @@ _PROBE_COUNT = 8
 _PROBE_LETTERS = 30
 
 # The properties that hold the text of each type, in the order in which they are read.
-_TEXT_PROPERTIES = ("articleBody", "reviewBody", "transcript", "text")
+_TEXT_PROPERTIES = ("articleBody", "transcript", "text")
 _LIST_PROPERTIES = ("recipeIngredient", "recipeInstructions", "step", "itemListElement")
 _NESTING_PROPERTIES = ("mainEntity", "acceptedAnswer", "suggestedAnswer")
 # For these types the description is the text itself. For the others it is a summary.
 _DESCRIBED_TYPES = frozenset(["JobPosting"])
 _TITLED_TYPES = frozenset(["Question", "HowToSection"])
-# These describe the site, or what others say about the page.
-_OTHER_TYPES = frozenset(["BreadcrumbList", "ItemList", "Comment", "SiteNavigationElement"])
+# These describe the site, or add to a page without being its text.
+_OTHER_TYPES = frozenset(["BreadcrumbList", "ItemList", "Comment", "Review", "FAQPage", "SiteNavigationElement"])
 
 
 def unshown_body(document: Document) -> str:
     """As HTML, the longest text in the document's JSON-LD, if the page shows little else and not this. Or nothing."""
     pieces = max(map(_pieces_of, document.data), key=_length_of, default=[])
-    if _length_of(pieces) < _SHORTEST_BODY:
+    if _length_of(pieces) < _SHORTEST_BODY or pieces[-1].rstrip().endswith(_CUT_MARKS):
         return ""
     # Beside a visible article, text that only machines see is not to be trusted.
     paragraphs = [line for line in document.markdown.split("\n") if _is_paragraph(line)]

@@ -111,12 +111,17 @@ def _parse(value: str, language: str) -> datetime | None:
     return parse_date(value) or next((date.day for date in find_dates(value, language)), None)
 
 
+def _text_of_date(element: Element) -> str:
+    # The first cut leaves room for indentation, and spares a wrapper's text from being squeezed whole.
+    return squeeze(text_of(element)[: 10 * _LONGEST_DATE])[:_LONGEST_DATE]
+
+
 def _date_of_element(element: Element, language: str) -> datetime | None:
     for attribute in ("datetime", "content", "title"):
         moment = _parse(element.get(attribute, ""), language)
         if moment:
             return moment
-    return _date_in_text(squeeze(text_of(element))[:_LONGEST_DATE], language, _LONGEST_CONTEXT)
+    return _date_in_text(_text_of_date(element), language, _LONGEST_CONTEXT)
 
 
 def _is_named_as_other_date(element: Element) -> bool:
@@ -138,13 +143,13 @@ def _dates_in_lines(lines: Iterable[Line], language: str, longest_context: int) 
             if is_time and _is_first_publication(element, text):
                 yield _date_of_element(element, language)
             elif is_time:
-                text = text.replace(squeeze(text_of(element)), "", 1)
+                text = text.replace(_text_of_date(element), "", 1)
         yield _date_in_text(text, language, longest_context)
 
 
 def _is_first_publication(element: Element, line: str) -> bool:
     """Whether neither the element's names nor the words up to its end say that the date is some other one."""
-    own_text = squeeze(text_of(element))
+    own_text = _text_of_date(element)
     label = line
     if own_text:
         label = line.partition(own_text)[0] + own_text

@@ -16,12 +16,13 @@ _MAX_REFRESH_SECONDS = 5
 # A script that waits for longer is more likely to end a session than to forward.
 _MAX_SCRIPT_MILLISECONDS = 15_000
 _MAX_SCRIPT_CHARS = 2000
+_MAX_SCRIPTS = 50
 
 _REFRESH = re.compile(
     r"""(?P<seconds>\d{0,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"(?P<double>[^"]*)|'(?P<single>[^']*)|(?P<bare>.*))""",
     re.I | re.S | re.A,
 )
-_COMMENT = re.compile(r"/\*.*?\*/|^\s*(?://|<!--|-->).*?$", re.S | re.M)
+_COMMENT = re.compile(r"/\*.*?\*/|^[ \t]*(?://|<!--|-->).*?$", re.S | re.M)
 _STRING = re.compile(r"""(["'`])((?:(?!\1).)*)\1""")
 _NAVIGATION = re.compile(
     r"(?:\b(?:window|document|top|self|parent)\.|(?<![\w.$])(?<!var )(?<!let )(?<!const ))location"
@@ -90,7 +91,7 @@ def script_forward(root: Element, page: Outline) -> ScriptForward | None:
         return None
     on_load = [body.get("onload", "") for body in root.iter("body")]
     inline = [script.text or "" for script in page.scripts if "json" not in script.get("type", "")]
-    for source in on_load + inline:
+    for source in on_load + inline[:_MAX_SCRIPTS]:
         if len(source) > _MAX_SCRIPT_CHARS or "location" not in source:
             continue
         code = _COMMENT.sub("", source).replace("\\/", "/")

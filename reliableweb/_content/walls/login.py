@@ -14,6 +14,7 @@ from .outline import (
     LONG_NOTICE,
     LONGEST_LABEL,
     ONE_LINE,
+    Line,
     Outline,
     Zone,
     is_prose,
@@ -34,17 +35,23 @@ def is_login(page: Outline, url: str) -> bool:
     if password is None:
         return _is_first_step_of_login(page, url)
     form = next(password.iterancestors("form"), password)
-    beside = [line for line in page.lines_in(Zone.CONTENT) if not is_inside(line.element, form)]
+    beside = [line for line in page.lines_in(Zone.CONTENT) if not _is_label(line, form)]
     size = size_of_lines(beside)
-    # Some frameworks wrap the whole page in one form.
-    if page.content_size >= size + _LONGEST_LOGIN_PAGE:
+    if page.content_size - size >= _LONGEST_LOGIN_PAGE:
         return False
     if _has_login_headline(page) or _button_repeats_headline(page, form) or form_words.LOGIN_ADDRESS.search(url):
         return size < _LONGEST_LOGIN_PAGE
     if password in page.side_fields:
         return not beside and not page.media
     # A short post has many short lines: its author, its date, its tags.
-    return size < LONG_NOTICE and len(beside) <= _MAX_LINES_BESIDE and not _has_text_of_its_own(page, form)
+    if size >= LONG_NOTICE or len(beside) > _MAX_LINES_BESIDE:
+        return False
+    return not _has_text_of_its_own(beside, password)
+
+
+def _is_label(line: Line, form: Element) -> bool:
+    # Some frameworks wrap the whole page in one form, so not all that is in it belongs to it.
+    return is_inside(line.element, form) and not line.is_heading and not is_prose(line.text)
 
 
 def _main_password_field(page: Outline) -> Element | None:
@@ -63,19 +70,18 @@ def _button_repeats_headline(page: Outline, form: Element) -> bool:
     """In any language, a login page tends to have the label of its button for a title."""
     title_parts = {part.strip() for part in TITLE_SEPARATOR.split(page.title)}
     labels = {label_of(button) for button in page.buttons if is_inside(button, form)}
-    return bool(labels & title_parts - {""})
+    return any(label in title_parts for label in labels if label)
 
 
-def _has_text_of_its_own(page: Outline, form: Element) -> bool:
+def _has_text_of_its_own(lines: list[Line], password: Element) -> bool:
     """Whether the page's headline and text come after the form, or stand in an element that the form is not in."""
-    lines = [line for line in page.lines_in(Zone.CONTENT) if not is_inside(line.element, form)]
     headline = next((line.element for line in lines if line.is_heading), None)
     if headline is None:
         return size_of_lines(lines) > ONE_LINE
-    if comes_before(form, headline):
+    if comes_before(password, headline):
         return True
     section = headline.getparent()
-    if section is None or is_inside(form, section):
+    if section is None or is_inside(password, section):
         return False
     return any(is_inside(line.element, section) and is_prose(line.text) for line in lines)
 
