@@ -226,6 +226,9 @@ CONSENT_FORMS = {
         f"{MENU}<h1>Wie möchten Sie lesen?</h1><div><div><p>Wir und unsere Partner setzen Cookies für Werbung ein.</p>"
         f'<a href="/ok">Zustimmen und weiter</a></div></div>{FOOTER}',
     ),
+    "in a site's frame, with its banner": page(
+        "Shore", f'<div>{PARAGRAPH * 3}</div><main><h1>Your choice</h1>{BANNER}</main><div id="gdpr">{BANNER}</div>'
+    ),
     "wordy": consent_form("Your choice", "Our partners use cookies for adverts.</p><p>" * 90, "I agree"),
     "only a dialog": page("Shore", f'<div role="dialog" class="consent">{BANNER}</div>{SCRIPT}'),
 }

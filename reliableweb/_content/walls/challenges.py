@@ -63,10 +63,10 @@ def _is_blank_check(page: Outline, markup: str, status: int) -> bool:
 
 
 def _text_to_search(page: Outline) -> str:
-    zones = [Zone.CONTENT, Zone.NOSCRIPT, Zone.HIDDEN]
-    # A newsletter's form in the footer may have a CAPTCHA of its own.
+    zones = [Zone.CONTENT, Zone.NOSCRIPT]
+    # A newsletter's form in the footer may have a CAPTCHA of its own, or a hidden trap for bots.
     if not page.side_fields:
-        zones.append(Zone.CLUTTER)
+        zones += [Zone.HIDDEN, Zone.CLUTTER]
     texts = [". ".join(page.texts(zone))[:PLENTY] for zone in zones]
     return ". ".join([page.title, *texts])
 

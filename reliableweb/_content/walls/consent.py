@@ -41,7 +41,9 @@ def is_consent(page: Outline, url: str) -> bool:
         return False
     sentences = list(filter(_is_sentence, page.lines_in(Zone.CONTENT, Zone.CLUTTER)))
     on_topic = [line for line in sentences if is_about_consent(line.text)]
-    box = _box_around(buttons, on_topic or sentences)
+    # A consent page may have the site's usual banner as well.
+    in_content = [line for line in on_topic if line.zone is Zone.CONTENT]
+    box = _box_around(buttons, in_content or on_topic or sentences)
     if box is None or _has_content_beside(box, page):
         return False
     if on_topic and not _keeps_to_topic(page):

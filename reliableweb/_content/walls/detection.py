@@ -20,7 +20,7 @@ from .markdown_outline import outline_markdown
 from .outline import FEW_WORDS, LONG_NOTICE, PLENTY, Outline, Zone, is_about_consent, tidy, total_size
 from .page_outline import outline_page
 from .shells import is_shell
-from .statuses import GONE, NO_CONTENT, is_success
+from .statuses import GONE, NO_CONTENT, UNAUTHORIZED, is_success
 
 _VERDICT_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 _WORD = re.compile(r"[^\W_]+")
@@ -52,6 +52,8 @@ def judge_page(root: Element, html: bytes, url: str, status: int, checkpoint: Ch
             return verdict
     if is_challenged:
         return Verdict(Outcome.CHALLENGE)
+    if page is not None and status in UNAUTHORIZED and is_login(page, url):
+        return Verdict(Outcome.LOGIN)
     if page is None or not is_success(status):
         return Verdict()
     return Verdict(_form_or_shell(page, url), hidden_lines=tuple(page.texts(Zone.HIDDEN)))

@@ -140,8 +140,10 @@ def _may_hide_body(page: Outline) -> bool:
     clutter = [line for line in after_headline if line.zone is Zone.CLUTTER and not is_about_consent(line.text)]
     # An article with an empty place for its body leaves no doubt about the teasers around it.
     margins = ["footer"]
+    if page.has_article:
+        margins += ["nav"]
     if page.has_empty_body and page.has_article:
-        margins += ["aside", "nav"]
+        margins += ["aside"]
     doubtful = [line.text for line in clutter if not _lies_in_any(line, margins)]
     return total_size(doubtful) >= _LONGEST_LEAD_IN or total_size(list(filter(is_prose, doubtful))) >= ONE_LINE
 

@@ -35,6 +35,8 @@ class Zones:
         headline = find_headline(root, "", checkpoint)
         if headline is not None:
             self._around_headline.update(headline.iterancestors())
+        # A `main` that holds the headline is the content, and whatever stands beside it is the site's frame.
+        self._trusts_main = main in self._around_headline
 
     def of(self, element: Element, names: str, outer: Zone) -> Zone:
         """The zone of an element whose parent is in the zone `outer`."""
@@ -45,6 +47,8 @@ class Zones:
             return Zone.NOSCRIPT
         if is_hidden(element):
             return Zone.HIDDEN
+        if self._trusts_main and tag != "main" and self._is_beside_main(element):
+            return Zone.CLUTTER
         if tag in ("main", "h1") or element in self._around_main:
             return Zone.CONTENT
         if tag == "article" and not lies_in(element, "aside", "footer"):
@@ -55,3 +59,6 @@ class Zones:
         if "header" in names or (names and element not in self._around_headline and CLUTTER_NAME.search(names)):
             return Zone.CLUTTER
         return Zone.CONTENT
+
+    def _is_beside_main(self, element: Element) -> bool:
+        return element.getparent() in self._around_main and element not in self._around_main

@@ -33,9 +33,10 @@ def test_consent_forms_are_found(name):
     assert verdicts(CONSENT_FORMS[name]) == {Outcome.CONSENT}
 
 
+@pytest.mark.parametrize("status", [200, 401, 403])
 @pytest.mark.parametrize("name", LOGIN_FORMS)
-def test_login_forms_are_found(name):
-    assert verdicts(LOGIN_FORMS[name]) == {Outcome.LOGIN}
+def test_login_forms_are_found(name, status):
+    assert verdicts(LOGIN_FORMS[name], status) == {Outcome.LOGIN}
 
 
 @pytest.mark.parametrize("status", [200, 404])
