@@ -38,6 +38,7 @@ class Candidate:
     supply: Supply = Supply.PLENTIFUL
     soft_cooldown: Cooldown | None = None
     is_last_resort: bool = False
+    is_stand_in: bool = False  # for a news engine
 
     @property
     def name(self) -> str:
@@ -46,7 +47,8 @@ class Candidate:
     @property
     def is_reserve(self) -> bool:
         """A reserve is asked only when the others cannot give enough answers."""
-        return self.is_last_resort or self.soft_cooldown is not None or self.supply is Supply.EXHAUSTED
+        is_second_best = self.is_last_resort or self.is_stand_in
+        return is_second_best or self.soft_cooldown is not None or self.supply is Supply.EXHAUSTED
 
 
 class Resting(NamedTuple):
@@ -85,7 +87,10 @@ def order_engines(services: Sequence[Service[Engine]], healths: Sequence[Provide
             continue
         first_call_age = 0.0 if health.latency else service.health.latency.longest_open()
         latency = health.latency or max(UNTIMED_SECONDS, first_call_age)
-        candidates.append(Candidate(service, authority, latency, health.wait, supply, health.cooldown, is_last_resort))
+        is_stand_in = "news" in service.provider.missing_filters(query)
+        candidates.append(
+            Candidate(service, authority, latency, health.wait, supply, health.cooldown, is_last_resort, is_stand_in)
+        )
         penalties[authority] = _penalty(supply, is_saving)
         floors[authority] = ON_TRIAL_SECONDS if first_call_age else FAST_SECONDS
     with_allowance = [candidate for candidate in candidates if candidate.supply < Supply.SPENT]
@@ -116,5 +121,6 @@ def _drawbacks(candidate: Candidate, query: Query) -> tuple[int, ...]:
         candidate.is_last_resort,
         candidate.supply is Supply.EXHAUSTED,
         candidate.soft_cooldown is not None,
+        candidate.is_stand_in,
         len(candidate.service.provider.missing_filters(query)),
     )

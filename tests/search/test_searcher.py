@@ -64,6 +64,12 @@ def test_a_new_process_starts_from_the_latency_that_others_saw(engine, make_clie
     assert make_client(**settings).status()["a"].latency >= 0.1
 
 
+def test_an_engine_that_stands_in_for_news_is_no_spare(engine, make_client):
+    stand_in = engine("a", stands_in_for_news=True)
+    make_client(engines=[stand_in, engine("b", has_news=True)], search_fanout=1).search("q", topic="news")
+    assert stand_in.calls == 0
+
+
 def test_last_resorts_are_asked_only_to_fill_a_gap(engine, make_client):
     last, third = engine("last", last_resort=True), engine("c")
     client = make_client(engines=[last, engine("a"), engine("b"), third])
