@@ -33,7 +33,7 @@ _OTHER_TYPES = frozenset(["BreadcrumbList", "ItemList", "Comment", "Review", "FA
 
 
 def unshown_body(document: Document) -> str:
-    """As HTML, the longest text in the document's JSON-LD, if the page shows little else and not this. Or nothing."""
+    """The longest text in the document's JSON-LD, as HTML. Empty if the page shows it, or has as much of its own."""
     pieces = max(map(_pieces_of, document.data), key=_length_of, default=[])
     if _length_of(pieces) < _SHORTEST_BODY or pieces[-1].rstrip().endswith(_CUT_MARKS):
         return ""

@@ -40,14 +40,16 @@ _PUBLICATION = re.compile(
 _DATE_NAME = re.compile(r"date|datum|time|publish|posted|created|fecha", re.I)
 _DAY_IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)([/_-]?)([01]\d)(?:\2|/?)([0-3]\d)(?=[/_.-]|$)")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/([01]\d)/")
+# In seconds or in milliseconds.
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}.*)?")
 _LONGEST_DATE = 120
 _MAX_CHILDREN = 10
 # A line with more than this beside its date, and no word such as "published", may be about anything.
 _LONGEST_CONTEXT = 70
 _LONGEST_CONTEXT_AT_END = 40
 _LONGEST_LABEL = 25
-# Placeholders such as 0001-01-01 and the start of Unix time.
-_EARLIEST = datetime(1500, 1, 1, tzinfo=timezone.utc)
+_EARLIEST_YEAR = 1500
 _UNIX_START = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _ONE_DAY = timedelta(days=1)
 
@@ -75,6 +77,7 @@ def _stated_dates(tags: Tags, byline: Byline, language: str) -> Iterator[datetim
 
 
 def _inferred_dates(tags: Tags, byline: Byline, url: str, language: str) -> Iterator[datetime | None]:
+    """What the page only shows or hints at, the most trusted first."""
     yield from _dates_in_lines(byline.near_headline, language, _LONGEST_CONTEXT)
     yield _day_in_url(url)
     for name in _VAGUE_TAGS:
@@ -86,7 +89,8 @@ def _inferred_dates(tags: Tags, byline: Byline, url: str, language: str) -> Iter
 
 
 def _is_plausible(moment: datetime) -> bool:
-    return moment.year >= _EARLIEST.year and abs(moment - _UNIX_START) > _ONE_DAY
+    """Programs write 0001-01-01 or the start of Unix time when they have no date."""
+    return moment.year >= _EARLIEST_YEAR and abs(moment - _UNIX_START) > _ONE_DAY
 
 
 def _agrees_with_url(moment: datetime, url: str) -> bool:
@@ -103,9 +107,9 @@ def _parse(value: str, language: str) -> datetime | None:
     value = value.strip()[:_LONGEST_DATE]
     if not value:
         return None
-    if re.fullmatch(r"1\d{9}(?:\d{3})?", value):
+    if _UNIX_TIME.fullmatch(value):
         return parse_date(int(value[:10]))
-    compact = re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}.*)?", value)
+    compact = _COMPACT_DATE.fullmatch(value)
     if compact:
         return parse_date("-".join(compact.groups()))
     return parse_date(value) or next((date.day for date in find_dates(value, language)), None)
@@ -143,6 +147,7 @@ def _dates_in_lines(lines: Iterable[Line], language: str, longest_context: int) 
             if is_time and _is_first_publication(element, text):
                 yield _date_of_element(element, language)
             elif is_time:
+                # Its words must not be read as the date after all.
                 text = text.replace(_text_of_date(element), "", 1)
         yield _date_in_text(text, language, longest_context)
 

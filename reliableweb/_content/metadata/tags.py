@@ -14,7 +14,8 @@ _MAX_VALUES = 50
 _MAX_RECORDS = 100
 # These records describe the site, or what others say about the page.
 _NOT_THE_PAGE = frozenset(["Organization", "NewsMediaOrganization", "Person", "WebSite", "Comment", "Answer"])
-_ARTICLE_ENDINGS = ("Article", "Posting", "Report", "Recipe", "Question")
+# How the names of the types end that a page is usually about, such as "NewsArticle".
+_SUBJECT_TYPES = ("Article", "Posting", "Report", "Recipe", "Question", "Product")
 _ATTACHMENTS = frozenset(["ImageObject", "VideoObject", "AudioObject", "Review"])
 
 
@@ -90,12 +91,15 @@ def _records_of_page(data: tuple[Record, ...]) -> list[Record]:
         if isinstance(entity, dict):
             records.append(entity)
     records = [record for record in records if not types_of(record) & _NOT_THE_PAGE]
+    # A picture's author or a review's date is not that of the article or product that it goes with.
+    if any(_rank(record) == 0 for record in records):
+        records = [record for record in records if not types_of(record) & _ATTACHMENTS]
     return sorted(records, key=_rank)
 
 
 def _rank(record: Record) -> int:
     types = types_of(record)
-    if any(name.endswith(_ARTICLE_ENDINGS) for name in types):
+    if any(name.endswith(_SUBJECT_TYPES) for name in types):
         return 0
     if types & _ATTACHMENTS:
         return 2

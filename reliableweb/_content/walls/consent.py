@@ -41,9 +41,7 @@ def is_consent(page: Outline, url: str) -> bool:
         return False
     sentences = list(filter(_is_sentence, page.lines_in(Zone.CONTENT, Zone.CLUTTER)))
     on_topic = [line for line in sentences if is_about_consent(line.text)]
-    # A consent page may have the site's usual banner as well.
-    in_content = [line for line in on_topic if line.zone is Zone.CONTENT]
-    box = _box_around(buttons, in_content or on_topic or sentences)
+    box = _box_around(buttons, on_topic or sentences)
     if box is None or _has_content_beside(box, page):
         return False
     if on_topic and not _keeps_to_topic(page):
@@ -82,17 +80,25 @@ def _is_policy_address(url: str) -> bool:
 
 def _box_around(buttons: list[Element], explanation: list[Line]) -> Element | None:
     """The smallest element that holds a button and some of the text that explains it."""
-    holders: set[Element] = set()
-    for line in explanation:
-        if line.element is not None:
-            holders.add(line.element)
-            holders.update(line.element.iterancestors())
+    holders = _holders_of(explanation)
+    holders_of_content = _holders_of([line for line in explanation if line.zone is Zone.CONTENT])
     boxes = []
     for button in buttons[:_MAX_BUTTONS]:
         box = next((element for element in button.iterancestors() if element in holders), None)
         if box is not None:
             boxes.append(box)
-    return max(boxes, key=_depth_of, default=None)
+    # A consent page may have the site's usual banner as well.
+    in_content = [box for box in boxes if box in holders_of_content]
+    return max(in_content or boxes, key=_depth_of, default=None)
+
+
+def _holders_of(lines: list[Line]) -> set[Element]:
+    holders: set[Element] = set()
+    for line in lines:
+        if line.element is not None:
+            holders.add(line.element)
+            holders.update(line.element.iterancestors())
+    return holders
 
 
 def _depth_of(element: Element) -> int:

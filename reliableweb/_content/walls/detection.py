@@ -27,7 +27,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Verdict(NamedTuple):
-    """What stands in the page's place, or the URL to which it only forwards. A real page has neither."""
+    """What stands in the page's place, or the URL to which it only forwards. A real page has neither.
+
+    `hidden_lines` is the text that was hidden when the page was judged.
+    """
 
     wall: Outcome | None = None
     forward: str | None = None
@@ -45,7 +48,7 @@ def judge_page(root: Element, html: bytes, url: str, status: int, checkpoint: Ch
         return Verdict()
     page = outline_page(root, checkpoint)
     is_challenged = page is not None and is_challenge(page, html, status)
-    # A stub that says "Please wait" looks like a challenge. A real one that forwards is only posing its test.
+    # A stub that says "Please wait" looks like a challenge, so a forward wins unless the page really runs a test.
     if is_success(status) and not (is_challenged and runs_a_test(html)):
         verdict = _find_forward(root, page, url)
         if verdict is not None and (verdict.forward or not is_challenged):
@@ -77,12 +80,11 @@ def _find_forward(root: Element, page: Outline | None, url: str) -> Verdict | No
 
 def final_wall(verdict: Verdict, markdown: str, status: int, *, has_text_from_data: bool) -> Outcome | None:
     """The verdict, in the light of the text that extraction found."""
-    if verdict.wall is Outcome.CHALLENGE:
+    if verdict.wall is Outcome.CHALLENGE or not is_success(status):
         return verdict.wall
     if has_text_from_data or (verdict.wall and _shows_hidden_body(markdown, verdict.hidden_lines)):
         return None
-    has_no_text = not markdown.strip() and is_success(status) and status not in NO_CONTENT
-    if has_no_text and not verdict.forward:
+    if not markdown.strip() and status not in NO_CONTENT and not verdict.forward:
         return verdict.wall or Outcome.EMPTY
     return verdict.wall
 

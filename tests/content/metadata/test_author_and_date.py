@@ -146,6 +146,12 @@ def test_authors_are_listed_and_others_are_left_out(html, author):
     assert extract(html, URL).author == author
 
 
+def test_a_reviews_author_and_date_are_not_the_products():
+    review = {"@type": "Review", "author": "Carl Reader", "datePublished": "2025-08-01"}
+    document = extract(article(head=json_ld({"@type": "Product"}, review)), URL)
+    assert (document.author, document.published) == (None, None)
+
+
 def test_a_prompt_shows_the_author_and_the_date(fake_web, make_client):
     fake_web.add_page(URL, article("<p>By Ada Marsh, March 5, 2024</p>"))
     heading = make_client().fetch(URL).to_prompt().partition("# Rock pools")[0]
