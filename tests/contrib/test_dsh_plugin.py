@@ -42,6 +42,18 @@ def play(need, server, tmp_path):
     return run
 
 
+def test_a_fragment_starts_the_text_at_its_section_and_a_pdf_shows_its_pages(play, server):
+    server.page(
+        "/guide", f'{ARTICLE.removesuffix("</article>")}<h2 id="limpets">Limpets</h2><p>They graze at night.</p>'
+    )
+    server.page("/paper", make_pdf(["Tide tables", "Neap tides"]), headers={"Content-Type": "application/pdf"})
+    section, paper = play("""
+        const host = start({})
+        return Promise.all([host.fetch(`${site}/guide#limpets`), host.fetch(`${site}/paper`)])""")
+    assert section["body"] == {"kind": "text", "content": "## Limpets\n\nThey graze at night."}
+    assert "page 2" in paper["body"]["content"].lower().partition("neap tides")[0]
+
+
 def test_results_and_errors_have_the_harnesss_shapes(play, server, tmp_path):
     url = serve_search(server)
     (tmp_path / "json.py").write_text("raise SystemExit('a module from the workspace ran')")

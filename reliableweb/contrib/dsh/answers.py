@@ -8,6 +8,7 @@ from typing import Any
 
 from reliableweb._client.client import Client
 from reliableweb._content.invisible import visible_text
+from reliableweb._content.passages.fragments import find_fragment, with_page_marks
 from reliableweb._models import Page, Result, why_not_ok
 from reliableweb._output.envelope import clean_url, clip
 from reliableweb._output.prompts import SNIPPET_CHARS
@@ -25,8 +26,9 @@ def search(client: Client, request: Mapping[str, Any], cancel: threading.Event) 
 
 
 def fetch(client: Client, request: Mapping[str, Any], cancel: threading.Event) -> Json:
-    page = client.fetch(request.get("url", ""), cancel=cancel)
-    body = _body(page, client.max_html_chars)
+    url = request.get("url", "")
+    page = with_page_marks(client.fetch(url, cancel=cancel))
+    body = _section(page, url.partition("#")[2]) or _body(page, client.max_html_chars)
     return {"url": page.url, "statusCode": page.status, "body": body, "truncated": page.truncated}
 
 
@@ -38,6 +40,16 @@ def _source(result: Result) -> Json:
         "publishedAt": result.published and result.published.isoformat(),
     }
     return {name: value for name, value in fields.items() if value}
+
+
+def _section(page: Page, fragment: str) -> Json | None:
+    """The text from the place that the URL's #fragment names."""
+    if not fragment or not page.ok:
+        return None
+    start = find_fragment(page, fragment)
+    if not start:
+        return None
+    return {"kind": "text", "content": page.markdown[start:]}
 
 
 def _body(page: Page, max_html_chars: int) -> Json:

@@ -18,12 +18,14 @@ from typing import Any, BinaryIO
 from reliableweb._client.client import Client
 from reliableweb._core.pool import Pool
 from reliableweb._errors import InvalidArgument, ProviderError, WebError
+from reliableweb.tools._catalog import FETCH, SEARCH, Tool
 from reliableweb.tools._failures import failure_text
 
 from . import answers
 from .row import client_for
 
 _METHODS = {"search": answers.search, "fetch": answers.fetch}
+_TOOLS = {"search": SEARCH, "fetch": FETCH}
 
 
 class _Worker:
@@ -46,7 +48,7 @@ class _Worker:
         try:
             reply = {"result": _METHODS[method](self._client, request, self._cancels[number])}
         except Exception as error:
-            reply = {"error": _describe(f"web_{method}", error)}
+            reply = {"error": _describe(_TOOLS[method], error)}
         del self._cancels[number]
         line = json.dumps({"id": number, **reply}).encode() + b"\n"
         with self._writing, suppress(OSError):  # the Harness may have gone
@@ -54,12 +56,12 @@ class _Worker:
             self._output.flush()
 
 
-def _describe(tool_name: str, error: Exception) -> dict[str, Any]:
+def _describe(tool: Tool, error: Exception) -> dict[str, Any]:
     # The Harness has every code of ours but the one for a wrong argument.
     code = ProviderError.code
     if isinstance(error, WebError) and not isinstance(error, InvalidArgument):
         code = error.code
-    return {"code": code, "message": failure_text(tool_name, error)}
+    return {"code": code, "message": failure_text(tool, error)}
 
 
 def _claim_stdout() -> BinaryIO:
