@@ -45,7 +45,8 @@ class PageRequest:
 
     @property
     def is_needed(self) -> bool:
-        return self.kind in _NEEDED_KINDS and self.method in _NEEDED_METHODS
+        is_icon = self.kind == "Other" and self.headers.get("accept", "").startswith("image/")
+        return not is_icon and self.kind in _NEEDED_KINDS and self.method in _NEEDED_METHODS
 
 
 class Reply(NamedTuple):
