@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from lxml import etree
 
-from reliableweb._content.extraction import extract
+from reliableweb._content.documents.feed_entries import read_feed
 from reliableweb._errors import Aborted, WebError
 from reliableweb._fetch.direct import Download
 from reliableweb._models import Link, Page
@@ -129,7 +129,9 @@ class Mapper:
         listing = sitemaps.read_listing(body, download.content_type)
         if listing.kind == "other" and not is_guess:
             raise ValueError("it is a web page, not a sitemap")
-        links = _feed_links(body, download.url) if listing.kind == "feed" else listing.links
+        links = listing.links
+        if listing.kind == "feed":
+            links = self._feed_links(body, download)
         try:
             for link in links:
                 self._has_sitemap |= listing.kind == "pages"
@@ -139,6 +141,14 @@ class Mapper:
                 raise
         if is_cut:
             raise ValueError("it is cut short or larger than 50 MB, so entries are missing")
+
+    def _feed_links(self, body: bytes, download: Download) -> Iterator[Link]:
+        feed = read_feed(body, download.content_type, str(download.url), self._site.deadline().check_cancel)
+        if feed is None:
+            raise ValueError("it is neither a sitemap nor a feed")
+        for entry in feed.entries:
+            if entry.url:
+                yield Link(entry.url, entry.title, entry.updated or entry.published)
 
     def _children(self, index: Url, link: Link) -> list[Url]:
         """An index may name sitemaps of its own host and of the site's."""
@@ -168,13 +178,6 @@ class Mapper:
         if download.status >= 500 or download.status == 429 or not is_guess:
             self._report(str(url), f"the server answered {download.status}")
         return None
-
-
-def _feed_links(body: bytes, url: Url) -> Iterator[Link]:
-    try:
-        yield from extract(body, str(url)).links
-    except WebError as error:
-        raise ValueError(str(error)) from None
 
 
 def _resolve(base: Url, reference: str) -> Url | None:

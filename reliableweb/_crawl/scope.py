@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from reliableweb._net.urls import DEFAULT_PORTS, Url
-from reliableweb._search.url_keys import without_trackers
+from reliableweb._search.url_keys import clean_url
 from reliableweb._settings.arguments import wrong
 
 _INDEX_FILE = re.compile(r"/index\.(?:html?|php)$", re.I)
@@ -103,7 +103,7 @@ class Scope:
 
 def tidy(url: Url) -> Url:
     """The URL without what does not choose a page: its fragment, trackers and session ids."""
-    url = without_trackers(url)
+    url = clean_url(url)
     query = "&".join(pair for pair in url.query.split("&") if not _SESSION_PARAMETER.match(pair))
     return url._replace(path=_SESSION_IN_PATH.sub("", url.path), query=query, fragment="")
 

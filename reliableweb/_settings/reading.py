@@ -16,6 +16,7 @@ PREFIX = "RELIABLEWEB_"
 _FAIL_CLOSED = ("disabled_engines", "blocked_domains", "proxy", "limits")
 _CONVENTIONAL_VARIABLES = {"searxng_url": ("SEARXNG_URL", "SEARXNG_BASE_URL")}
 _HOLDERS_OF_SECRETS = ("api_keys", "searxng_url", "parallel_mcp_url")
+_MCP_TOKEN = "RELIABLEWEB_MCP_TOKEN"  # read by the command line, not by a client
 _MISTAKES_SHOWN = 3
 
 
@@ -169,7 +170,7 @@ def _read_own_variables() -> tuple[dict[str, Any], list[Problem]]:
     given: dict[str, Any] = {}
     problems = []
     for variable in os.environ:
-        if not variable.upper().startswith(PREFIX):
+        if not variable.upper().startswith(PREFIX) or variable == _MCP_TOKEN:
             continue
         name = variable[len(PREFIX) :].lower()
         value = os.environ[variable].strip()

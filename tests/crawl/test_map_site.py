@@ -1,0 +1,107 @@
+"""Where a map finds a site's pages, and what a broken listing costs."""
+
+import gzip
+from datetime import datetime, timezone
+
+import pytest
+
+from reliableweb import ProviderError
+from support.crawled_site import NAMESPACE, sitemap
+
+RSS = "<rss version='2.0'><channel><title>News</title><item><title>A</title><link>{}</link></item></channel></rss>"
+
+
+def listed(site, site_map):
+    return sorted(site.paths(link.url for link in site_map))
+
+
+def test_pages_come_from_every_source_once_and_are_not_read(site, client):
+    url = site.url
+    start = site.add("/", "/linked", "/a#top", head='<link rel="alternate" type="application/rss+xml" href="/news">')
+    site.add_text("/robots.txt", f"Sitemap: {url}/index.xml")
+    site.add_text("/index.xml", sitemap(f"{url}/one.xml.gz", f"{url}/two.txt", f"{url}/index.xml", tag="sitemap"))
+    site.add_body("/one.xml.gz", gzip.compress(sitemap(f"{url}/a", f"{url}/b").encode()), "application/gzip")
+    site.add_text("/two.txt", f"{url}/b\n{url}/c\nhttps://elsewhere.example/d\n")
+    site.add_text("/sitemap.xml", sitemap(f"{url}/usual"))
+    site.add_text("/llms.txt", "# Shore\n\n- [Guide](/guide.md): all about pools\n")
+    site.add_body("/news", RSS.format(f"{url}/story"), "application/rss+xml")
+    site_map = client.map_site(start)
+    assert listed(site, site_map) == ["/", "/a", "/b", "/c", "/guide.md", "/linked", "/story", "/usual"]
+    assert (site_map.ended, site_map.problems) == ("done", {})
+    assert not {"/a", "/linked", "/story"} & set(site.asked())
+
+
+def test_a_link_has_its_date_and_an_image_is_no_page(site, client):
+    image = f'<image:image xmlns:image="urn:image"><image:loc>{site.url}/picture</image:loc></image:image>'
+    entry = f"<url>{image}<loc>{site.url}/a</loc><lastmod>2025-03-01T09:30:00+00:00</lastmod></url>"
+    site.add_text("/sitemap.xml", f"<urlset {NAMESPACE}>{entry}</urlset>")
+    dates = {link.url: link.modified for link in client.map_site(site.add("/", "/a"))}
+    assert dates == {f"{site.url}/": None, f"{site.url}/a": datetime(2025, 3, 1, 9, 30, tzinfo=timezone.utc)}
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda xml: xml.encode("utf-8-sig"),
+        lambda xml: xml.replace("UTF-8", "UTF-16").encode("utf-16"),
+        lambda xml: xml.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
+        lambda xml: ("\r\n  " + xml.replace("\n", "\r\n")).encode(),
+        lambda xml: ("<br /><b>Notice</b>: undefined index\n" + xml).encode(),
+        lambda xml: xml.replace("&amp;", "&").encode(),
+        lambda xml: (
+            xml.replace("&amp;", "&").replace("<loc>", "<loc><![CDATA[").replace("</loc>", "]]></loc>").encode()
+        ),
+        lambda xml: xml.replace("<loc>", "<loc>\n    ").replace(NAMESPACE, "").encode(),
+    ],
+)
+def test_a_sitemap_is_read_however_it_was_saved(site, client, save):
+    site.add_body("/sitemap.xml", save(sitemap(f"{site.url}/a?x=1&amp;y=2", f"{site.url}/café")), "application/xml")
+    site_map = client.map_site(site.add("/"))
+    assert (listed(site, site_map), site_map.problems) == (["/", "/a?x=1&y=2", "/caf%C3%A9"], {})
+
+
+def test_a_broken_sitemap_costs_only_itself(site, client):
+    url = site.url
+    names = ["missing", "page", "cut", "damaged", "entities", "fine"]
+    site.add_text("/sitemap.xml", sitemap(*(f"{url}/{name}.xml" for name in names), tag="sitemap"))
+    site.add_body("/page.xml", "<!doctype html><html><p>Welcome</p></html>")
+    site.add_text("/cut.xml", sitemap(f"{url}/before-the-cut", f"{url}/half-a-name").partition("-name")[0])
+    site.add_body("/damaged.xml", b"\x1f\x8b" + bytes(100))
+    entities = '<!DOCTYPE urlset [<!ENTITY file SYSTEM "file:///no/such/file">]><urlset'
+    site.add_text("/entities.xml", sitemap(f"{url}/elsewhere/&file;").replace("<urlset", entities))
+    site.add_text("/fine.xml", sitemap(f"{url}/fine"))
+    site_map = client.map_site(site.add("/"), exclude="/elsewhere/*")
+    assert listed(site, site_map) == ["/", "/before-the-cut", "/fine"]
+    assert site.paths(site_map.problems) == ["/missing.xml", "/page.xml", "/cut.xml", "/damaged.xml"]
+
+
+def test_a_sitemap_of_the_protocols_full_count_is_read_whole(site, client):
+    xml = sitemap(*(f"{site.url}/{'long-name-' * 8}{number}" for number in range(50_000)))
+    site.add_body("/sitemap.xml.gz", gzip.compress(xml.encode(), 1), "application/gzip")
+    assert sum(1 for _ in client.map_site(site.add("/"), max_urls=60_000)) == 50_001
+
+
+def test_a_sitemap_that_inflates_past_its_limit_is_cut_and_reported(site, client):
+    xml = sitemap(f"{site.url}/first", " " * 60_000_000, f"{site.url}/last")
+    bomb = site.add_body("/sitemap.xml.gz", gzip.compress(xml.encode(), 1), "application/gzip")
+    site_map = client.map_site(site.add("/"))
+    assert listed(site, site_map) == ["/", "/first"]
+    assert "50 MB" in site_map.problems[bomb]
+
+
+def test_the_folder_the_patterns_and_max_urls_narrow_it(site, client):
+    paths = ["/docs/a", "/docs/b", "/docs/old/c", "/blog/d"]
+    site.add_text("/sitemap.xml", sitemap(*(site.url + path for path in paths)))
+    start = site.add("/docs/")
+    assert listed(site, client.map_site(start, exclude="/docs/old/*")) == ["/docs/", "/docs/a", "/docs/b"]
+    for max_urls, ended in ((3, "max_urls"), (4, "done")):
+        site_map = client.map_site(start, max_urls=max_urls)
+        assert (len(list(site_map)), site_map.ended) == (max_urls, ended)
+
+
+def test_a_site_that_refuses_its_start_page_is_mapped_from_its_sitemap_or_fails(site, client):
+    start = site.server.page("/", "No.", 403)
+    with pytest.raises(ProviderError, match="403"):
+        list(client.map_site(start))
+    site.add_text("/sitemap.xml", sitemap(f"{site.url}/a"))
+    assert listed(site, client.map_site(start)) == ["/a"]
