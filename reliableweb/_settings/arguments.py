@@ -8,7 +8,7 @@ from typing import Any
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import InvalidArgument
 
-from .values import MAX_SECONDS
+MAX_SECONDS = 30 * 86400
 
 
 def wrong(name: str, wanted: str, value: Any) -> InvalidArgument:

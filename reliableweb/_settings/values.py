@@ -18,7 +18,8 @@ from typing import Any
 from reliableweb._net.addresses import Block
 from reliableweb._net.proxies import Endpoint, parse_endpoint, parse_proxy
 
-MAX_SECONDS = 30 * 86400
+from .arguments import MAX_SECONDS
+
 _LARGEST_COUNT = 2**40  # `sys.maxsize`, given for "no limit", would overflow
 _FLAGS = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _SEPARATORS = re.compile(r"[\s,;]+")

@@ -18,14 +18,15 @@ from typing import Any, BinaryIO
 from reliableweb._client.client import Client
 from reliableweb._core.pool import Pool
 from reliableweb._errors import InvalidArgument, ProviderError, WebError
-from reliableweb.tools._catalog import FETCH, SEARCH, Tool
+from reliableweb.tools._catalog import TOOLS
 from reliableweb.tools._failures import failure_text
+from reliableweb.tools._tool import Tool
 
 from . import answers
 from .row import client_for
 
 _METHODS = {"search": answers.search, "fetch": answers.fetch}
-_TOOLS = {"search": SEARCH, "fetch": FETCH}
+_TOOLS = {tool.name: tool for tool in TOOLS}
 
 
 class _Worker:
@@ -48,7 +49,7 @@ class _Worker:
         try:
             reply = {"result": _METHODS[method](self._client, request, self._cancels[number])}
         except Exception as error:
-            reply = {"error": _describe(_TOOLS[method], error)}
+            reply = {"error": _describe(_TOOLS[f"web_{method}"], error)}
         del self._cancels[number]
         line = json.dumps({"id": number, **reply}).encode() + b"\n"
         with self._writing, suppress(OSError):  # the Harness may have gone
