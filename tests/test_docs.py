@@ -12,7 +12,17 @@ from support.servers import ARTICLE
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"^\.\. code-block:: python\n\n((?:    .*\n|\n)+)", re.M)
-NAMES_OF_PAGES = ("search", "fetch", "crawl", "research", "extraction", "settings", "engines", "troubleshooting")
+NAMES_OF_PAGES = (
+    "search",
+    "fetch",
+    "crawl",
+    "allowances",
+    "research",
+    "extraction",
+    "settings",
+    "engines",
+    "troubleshooting",
+)
 PAGES = ["README.rst", *(f"docs/{name}.rst" for name in NAMES_OF_PAGES)]
 
 

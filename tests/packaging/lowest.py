@@ -6,7 +6,7 @@ import sys
 
 
 def install_lowest(requirements, *options):
-    pins = [line.replace(">=", "==") for line in requirements.splitlines() if line]
+    pins = [line.replace(">=", "==", 1) for line in requirements.splitlines() if line]
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *options, *pins], check=True)
 
 

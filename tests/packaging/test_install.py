@@ -7,12 +7,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+FIND_BROWSER = "import sys, reliableweb._fetch.browser.process as browser; browser.find_browser(sys.executable)"
 USES = {
     "django": ["python", "-c", "import reliableweb.contrib.django"],
     "flask": ["python", "-c", "import reliableweb.contrib.flask"],
     "celery": ["python", "-c", "import reliableweb.contrib.celery"],
     "redis": ["python", "-c", "import reliableweb; reliableweb.Client(state='redis://127.0.0.1:1').status()"],
     "mcp": ["reliableweb", "mcp"],
+    "office": ["python", "-c", r"import reliableweb; reliableweb.extract(rb'{\rtf1\ansi Tide pools}')"],
+    "browser": ["python", "-c", FIND_BROWSER],
 }
 FILES = "import importlib.resources as r; print(*(p.name for p in r.files('reliableweb').rglob('*')))"
 
@@ -41,7 +44,7 @@ def run(tmp_path):
 def test_the_main_job_runs_without_extras_and_each_missing_one_is_named(run, sources, source):
     run("pip", "install", sources[source])
     assert "fused search" in run("reliableweb", "verify", "--offline")
-    assert {"py.typed", "index.js", "package.json"} <= set(run("python", "-c", FILES).split())
+    assert {"py.typed", "index.js", "package.json", "watch.js", "model.json"} <= set(run("python", "-c", FILES).split())
     for extra, use in USES.items():
         assert f"pip install 'reliableweb[{extra}]'" in run(*use, check=False).splitlines()[-1]
 
