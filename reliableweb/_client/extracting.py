@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from reliableweb._core.process import import_lock
 from reliableweb._errors import InvalidArgument
 from reliableweb._models import Document
-from reliableweb._settings.arguments import check_flag, start_clock, wrong
-from reliableweb._settings.values import MAX_SECONDS
+from reliableweb._settings.arguments import MAX_SECONDS, check_flag, start_clock, wrong
 
 from .base import BaseClient
 from .runtime import Runtime

@@ -20,7 +20,7 @@ from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
 
 from .fields import as_language, one_line
-from .xml_tree import local_name, parse_xml
+from .xml_tree import local_name, mend_ampersands, parse_xml
 
 _SUMMARY_CHARS = 1000
 # Enough of an article's HTML to fill a summary.
@@ -28,10 +28,6 @@ _MARKUP_CHARS = 20_000
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Extensions that reuse the names of the core elements. Theirs count only where the core has none.
 _EXTENSIONS = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/", "{http://www.google.com/")
-# Many feeds hold a bare "&", or HTML's entities. The parser would drop those, and each "&amp;" after them.
-_CDATA_OR_STRAY_AMPERSAND = re.compile(
-    r"(?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?", re.DOTALL
-)
 _HTML_TAG = re.compile(r"</\w+>|<(?:br|img|p)\b[^<>]*>", re.IGNORECASE)
 _BLOCK_TAGS = ("br", "p", "div", "li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre")
 
@@ -51,7 +47,7 @@ class Feed(NamedTuple):
 
 def read_feed(data: bytes, content_type: str, url: str, checkpoint: Checkpoint) -> Feed | None:
     """None if the data turns out to be other XML."""
-    text = _CDATA_OR_STRAY_AMPERSAND.sub(_mend_ampersand, decode_xml(data, content_type)).strip()
+    text = mend_ampersands(decode_xml(data, content_type)).strip()
     root = parse_xml(text.encode(errors="replace"), encoding="utf-8")
     if root is None:
         return None
@@ -71,10 +67,6 @@ def read_feed(data: bytes, content_type: str, url: str, checkpoint: Checkpoint) 
     if not any(entry.title or entry.url or entry.summary for entry in entries) and not metadata.title:
         return None
     return Feed(metadata, entries)
-
-
-def _mend_ampersand(found: re.Match[str]) -> str:
-    return found["cdata"] or html.escape(html.unescape(found[0]))
 
 
 def _is_closed(text: str, root: Element) -> bool:

@@ -2,9 +2,27 @@
 
 from __future__ import annotations
 
+import html
+import re
+
 from lxml import etree
 
 from reliableweb._content.html.elements import Element
+
+_CDATA_OR_STRAY_AMPERSAND = re.compile(
+    r"(?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?", re.DOTALL
+)
+
+
+def mend_ampersands(xml: str) -> str:
+    """Many files hold a bare "&", or HTML's entities. The parser would drop those, and each "&amp;" after them."""
+    return _CDATA_OR_STRAY_AMPERSAND.sub(_mend_ampersand, xml)
+
+
+def _mend_ampersand(found: re.Match[str]) -> str:
+    if found["cdata"]:
+        return found["cdata"]
+    return html.escape(html.unescape(found[0]))
 
 
 def parse_xml(data: bytes, *, encoding: str | None = None) -> Element | None:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from operator import sub
 
@@ -16,7 +17,10 @@ from .text_page import LINE_END_HYPHEN, TextPage
 
 # A gap wider than this many font sizes parts two cells of a table. A space is about a third.
 _CELL_GAP = 0.8
-_MOST_WORDS_IN_HEADING = 14
+# The mean width of a character, in font sizes. Code and rows with wide gaps have more.
+_WIDEST_PROSE = 0.495
+# Eight words or more, and no number after the first two.
+_PROSE = re.compile(r"(?:[^ ]+ ){2}(?P<from_third_word>(?:[^ \d][^ ]* ){5,}[^ \d]+ ?)")
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi\b|(?:CM|SF)(?:SS)?(?:BX|SX)|CMB\d", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
@@ -48,10 +52,10 @@ class Line:
     is_bold: bool = False
     pitch: float = 0.0
     spaced_text: str = ""
+    text: str = field(init=False)
 
-    @property
-    def text(self) -> str:
-        return " ".join([span.text for span in self.spans])
+    def __post_init__(self) -> None:
+        self.text = " ".join([span.text for span in self.spans])
 
     @property
     def left(self) -> float:
@@ -66,7 +70,8 @@ def read_lines(page: TextPage, repairs: dict[int, str]) -> list[Line]:
     reader = _LineReader(page, repairs)
     lines: list[Line] = []
     for found in _LINE.finditer(reader.text):
-        for line in reader.read(*found.span()):
+        follows_row = bool(lines) and len(lines[-1].spans) > 1
+        for line in reader.read(*found.span(), may_be_row=follows_row):
             if lines and _continues(lines[-1], line):
                 _extend(lines[-1], line)
             else:
@@ -91,15 +96,32 @@ class _LineReader:
             self.text = "".join(characters)
         self._is_right_to_left = 4 * len(_RIGHT_TO_LEFT.findall(self.text)) > len(self.text)
 
-    def read(self, start: int, end: int) -> list[Line]:
+    def read(self, start: int, end: int, *, may_be_row: bool) -> list[Line]:
         """What PDFium takes for one line. It may be several: PDFium joins single characters that stand in a column."""
-        lines: list[Line | None]
-        line = self._read_line(start, end, check_level=True)
-        if line is not None:
-            lines = [line]
-        else:
-            lines = [self._read_line(*piece, check_level=False) for piece in pairwise(self._breaks(start, end))]
+        line = None
+        if not may_be_row:
+            line = self._read_prose(start, end)
+        line = line or self._read_words(start, end, check_level=True)
+        lines = [line]
+        if line is None:
+            lines = [self._read_words(*piece, check_level=False) for piece in pairwise(self._breaks(start, end))]
         return [line for line in lines if line and line.spans]
+
+    def _read_prose(self, start: int, end: int) -> Line | None:
+        """Most lines are many words, tightly set, and need only their ends measured. None for any other line."""
+        prose = _PROSE.fullmatch(self.text, start, end)
+        if prose is None or self._is_right_to_left:
+            return None
+        text = prose[0].rstrip(" ")
+        last = start + len(text) - 1
+        size, turns, y = self._page.placement(prose.start("from_third_word"))
+        left, top, _, _, _, _, right, bottom = self._page.boxes((start, last))
+        if turns or bottom > top or not 0.3 < (right - left) / len(text) / max(size, 1) < _WIDEST_PROSE:
+            return None
+        if self._repairs:
+            text = self._repaired(text, start)
+        is_bold = self._is_bold(start) and self._is_bold(last)
+        return Line([Span(tidy(_with_visible_hyphen(text)), left, right)], y, size, is_bold)
 
     def _breaks(self, start: int, end: int) -> list[int]:
         """The start, the places at which a character stands neither beside nor close under the last, and the end."""
@@ -117,7 +139,7 @@ class _LineReader:
                 breaks.append(indexes[place])
         return [*breaks, end]
 
-    def _read_line(self, start: int, end: int, *, check_level: bool) -> Line | None:
+    def _read_words(self, start: int, end: int, *, check_level: bool) -> Line | None:
         """None if there are no words, or if they are to be checked and do not stand level."""
         found = list(_WORD.finditer(self.text, start, end))
         if not found:
@@ -126,7 +148,7 @@ class _LineReader:
         lasts = [word.end() - 1 for word in found]
         words = [word[0] for word in found]
         if self._repairs:
-            words = [self._repaired(word) for word in found]
+            words = [self._repaired(word[0], word.start()) for word in found]
 
         # The longest word is the least likely to be a footnote mark, a bullet or a subscript.
         longest = words.index(max(words, key=len))
@@ -140,15 +162,14 @@ class _LineReader:
             size = max(2 * letter_width, 1.0)  # bitmap fonts state their size in units of their own
 
         line = Line(_split_at_gaps(words, lefts, rights, size), y, size)
-        if len(words) <= _MOST_WORDS_IN_HEADING:
-            line.is_bold = self._is_bold(firsts[0]) and self._is_bold(lasts[-1])
+        line.is_bold = self._is_bold(firsts[0]) and self._is_bold(lasts[-1])
         _keep_spacing(line, words, lefts, rights, letter_width)
         return line
 
-    def _repaired(self, word: re.Match[str]) -> str:
-        if _REPAIRED not in word[0]:
-            return word[0]
-        return "".join([self._repairs.get(index, self.text[index]) for index in range(*word.span())])
+    def _repaired(self, text: str, start: int) -> str:
+        if _REPAIRED not in text:
+            return text
+        return "".join([self._repairs.get(index, character) for index, character in enumerate(text, start)])
 
     def _sides(self, indexes: list[int], turns: int) -> tuple[list[float], list[float], list[float], list[float]]:
         """The low and the high side of each character along the line, and then across it."""
@@ -169,7 +190,12 @@ class _LineReader:
         return lefts, rights
 
     def _is_bold(self, index: int) -> bool:
-        return bool(_BOLD_FONT.search(self._page.font_name(index)))
+        return _is_bold_font(self._page.font_name(index))
+
+
+@lru_cache(maxsize=256)
+def _is_bold_font(name: str) -> bool:
+    return bool(_BOLD_FONT.search(name))
 
 
 def _split_at_gaps(words: list[str], lefts: list[float], rights: list[float], size: float) -> list[Span]:
@@ -233,6 +259,7 @@ def _extend(line: Line, piece: Line) -> None:
     last.text += first.text
     last.right = max(last.right, first.right)
     line.spans += piece.spans[1:]
+    line.text = " ".join([span.text for span in line.spans])
     line.is_bold = line.is_bold and piece.is_bold
     line.pitch = 0.0
     line.spaced_text = ""

@@ -18,7 +18,7 @@ _MOST_COLUMNS = 60
 _MOST_MISFIT_SHARE = 0.15
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD_OR_NUMBER = re.compile(r"\w\w|^\W*\w\W*$")
-_DOT_LEADER = re.compile(r"(?:\. ?){5}")
+_DOT_LEADER = re.compile(r"\. ?\.(?: ?\.){3}")
 
 Table = list[list[str]]
 LineTest = Callable[[Line], bool]

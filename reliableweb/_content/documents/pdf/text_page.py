@@ -13,6 +13,7 @@ from pypdfium2 import raw as pdfium
 # PDFium's stand-in for a hyphen at the end of a line. It leaves out the line break after it.
 LINE_END_HYPHEN = "\ufffe"
 _FONT_NAME_BYTES = 200
+_IS_SAMPLED = bytes(code not in b" adeilmnorstu" for code in range(256))
 
 
 def _with_plain_addresses(function: Any, *argument_types: Any, result: Any = ctypes.c_int) -> Any:
@@ -47,7 +48,11 @@ class TextPage:
 
     def unmapped(self) -> list[int]:
         """The characters whose font does not say what they mean. `text` has their raw codes."""
+        # Asking costs time, and a font that lacks a map shows it in more than its commonest letters.
         indexes = range(self._count)
+        is_sampled = self.text.encode("ascii", "replace").translate(_IS_SAMPLED)
+        if not any(map(_has_map_error, repeat(self._address), compress(indexes, is_sampled))):
+            return []
         return list(compress(indexes, map(_has_map_error, repeat(self._address), indexes)))
 
     def is_one_run(self, first: int, second: int) -> bool:

@@ -22,7 +22,7 @@ _BODY_CHARS = 300
 _NARROWEST_COLUMN = 14
 _USUAL_LINE_SPACING = 1.2
 
-_DOT_LEADER = re.compile(r" ?(?:\. ?){5,}")
+_DOT_LEADER = re.compile(r"\. ?\.(?: ?\.){3,}")
 _BULLET = re.compile(r"^[•·▪■●○◦‣►▶➢] ?")
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?")
 _EQUATION_NUMBER = re.compile(r"\(\d[\d.]*\)")
@@ -128,7 +128,7 @@ class Writer:
 
     def _write_paragraph(self, lines: list[Line]) -> str:
         level = self._heading_level(lines)
-        texts = [_DOT_LEADER.sub(" … ", line.text).strip() for line in lines]
+        texts = [_shorten_leaders(line.text) for line in lines]
         pieces = []
         for index, (line, below) in enumerate(pairwise(lines)):
             if level or _was_wrapped(line, below, lines[max(0, index - 4) : index + 5]):
@@ -156,6 +156,11 @@ class Writer:
         if is_bold_line and not text[-1].isdigit():  # which would be an entry in a table of contents
             return len(_HEADING_SIZES) + 1
         return 0
+
+
+def _shorten_leaders(text: str) -> str:
+    """The dots between an entry of a table of contents and its page."""
+    return " … ".join([part.strip() for part in _DOT_LEADER.split(text)]).strip()
 
 
 def _usual_spacing(lines: list[Line]) -> float:
