@@ -16,6 +16,12 @@ _LONGEST_LABEL = 300
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I | re.A)
 # A path from the site's root that `urljoin` would leave as it is.
 _PLAIN_PATH = re.compile(r"(?:/[\w%-][^/?#;\s]*)+/?(?:\?[^#\s]+)?")
+_PAGE_RELATIONS = frozenset(
+    [
+        *("next", "prev", "previous", "first", "last", "up", "start", "index", "contents"),
+        *("appendix", "chapter", "section", "search", "help", "author", "copyright", "license"),
+    ]
+)
 _WEB_SCHEMES = ("http:", "https:")
 _FOLLOWABLE_SCHEMES = (*_WEB_SCHEMES, "mailto:", "tel:", "ftp:")
 
@@ -67,10 +73,12 @@ def read_links(root: Element, base: str, checkpoint: Checkpoint, *, nofollow: bo
     """Each web address that the page links to, once, in order. `nofollow` is what the page says of all its links."""
     labels: dict[str, str] = {}
     followed: set[str] = set()
-    for element in root.iter("a", "area", "frame"):
+    for element in root.iter("a", "area", "frame", "iframe", "link"):
         checkpoint()
         reference = element.get("href") or element.get("src")
         if not reference or reference.startswith("#"):
+            continue
+        if element.tag == "link" and not _names_a_page(element):
             continue
         url = absolute_url(reference, base, web_only=True)
         if url is None:
@@ -82,12 +90,20 @@ def read_links(root: Element, base: str, checkpoint: Checkpoint, *, nofollow: bo
     return tuple([Link(url, label, nofollow=url not in followed) for url, label in labels.items()])
 
 
+def _names_a_page(link: Element) -> bool:
+    """Most `link` elements name a style sheet, an icon or a feed instead."""
+    is_html = link.get("type", "text/html").lower() == "text/html"
+    return is_html and not _PAGE_RELATIONS.isdisjoint(link.get("rel", "").lower().split())
+
+
 def _label_of(link: Element) -> str:
     label = visible_line(_text_in(link).strip()[: 10 * _LONGEST_LABEL])
     return (label or visible_line(_description_of(link)))[:_LONGEST_LABEL]
 
 
 def _text_in(link: Element) -> str:
+    if link.tag == "iframe":
+        return ""
     if not len(link):
         return link.text or ""
     # Scripts are not text. Links can also nest, and reading each of those whole would take quadratic time.

@@ -16,7 +16,7 @@ from .lines import Line, is_marked_foreign, is_teaser_heading, lines_after, line
 _LONGEST_LINE = 160
 # A summary may stand between the headline and the byline, but no more than this.
 _LONGEST_SUMMARY = 700
-_LINES_AFTER = 25
+_LINES_AFTER = 16
 _LINES_BEFORE = 5
 _LINES_AT_END = 12
 _MAX_ELEMENTS = 40

@@ -13,7 +13,8 @@ from reliableweb._content.html.elements import BLOCKS, HEADINGS, UNSEEN, Element
 
 from .headline import link_of
 
-_MAX_STEPS = 800
+_MAX_STEPS = 400
+_MAX_EARLIER_ELEMENTS = 10
 # A shorter linked heading may be the author's name. In UTF-8 bytes.
 _SHORTEST_TEASER = 25
 _WITHIN_WORDS = frozenset(["b", "strong", "sup"])
@@ -62,7 +63,7 @@ def lines_after(element: Element) -> Iterator[Line]:
 
 def lines_before(element: Element, outermost: Element | None) -> Iterator[Line]:
     """The lines before an element, the nearest first, as far out as those next to `outermost`."""
-    for earlier in islice(_preceding(element, outermost), 10):
+    for earlier in islice(_preceding(element, outermost), _MAX_EARLIER_ELEMENTS):
         yield from reversed(list(_read_lines([earlier])))
 
 

@@ -10,7 +10,7 @@ from reliableweb._content.html.elements import BLOCKS, UNSEEN, Checkpoint, Eleme
 
 from . import parts
 from .outline import PLENTY, Line, Outline, Zone, is_about_consent, is_prose, size_of, tidy
-from .paragraphs import has_plenty_of_paragraphs, is_visible
+from .paragraphs import has_content, has_plenty_of_prose
 from .zones import Zones, names_of
 
 # A wordy challenge is a page of its own, and one that is set in a site's frame is brief.
@@ -25,17 +25,21 @@ _NOT_IN_MENUS = ("main", "article", "h1", "h2", "p", "input", "button", "script"
 
 def outline_page(root: Element, checkpoint: Checkpoint) -> Outline | None:
     """None as soon as the page proves to have too much text for a wall."""
-    if has_plenty_of_paragraphs(root):
+    if has_plenty_of_prose(root):
         return None
     zones = Zones(root, checkpoint)
-    is_large = count_elements(root) > _MANY_ELEMENTS
-    # A large site's menus come before its content, so a look at `main` alone is often the quicker proof.
-    main = next(root.iter("main"), None)
-    if is_large and main is not None and is_visible(main, set()):
-        outline_of_main = _walk(main, _Builder(root, zones, is_large), checkpoint)
-        if outline_of_main is None:
+    content_limit = PLENTY
+    if count_elements(root) > _MANY_ELEMENTS:
+        content_limit = _SOME_TEXT
+        if has_content(root, zones, content_limit):
             return None
-    return _walk(root, _Builder(root, zones, is_large), checkpoint)
+        # A large site's menus come before its content, so a walk through `main` alone is often proof enough.
+        main = next(root.iter("main"), None)
+        if main is not None and zones.look_up(main) is Zone.CONTENT:
+            outline_of_main = _walk(main, _Builder(root, zones, content_limit), checkpoint)
+            if outline_of_main is None:
+                return None
+    return _walk(root, _Builder(root, zones, content_limit), checkpoint)
 
 
 def _walk(top: Element, builder: _Builder, checkpoint: Checkpoint) -> Outline | None:
@@ -62,13 +66,13 @@ class _Open(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, root: Element, zones: Zones, is_large: bool) -> None:
+    """Fills an outline from a walk's events. `is_rich` turns true when the page has too much text for a wall."""
+
+    def __init__(self, root: Element, zones: Zones, content_limit: int) -> None:
         self.outline = Outline()
         self.is_rich = False
         self._zones = zones
-        self._content_limit = PLENTY
-        if is_large:
-            self._content_limit = _SOME_TEXT
+        self._content_limit = content_limit
         self._open = [_Open(root, Zone.CONTENT)]
         self._pieces: list[str] = []
         self._element_count = 0

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
-from reliableweb._content.html.elements import Checkpoint, Element, lies_in
+from reliableweb._content.html.elements import UNSEEN, Checkpoint, Element, lies_in
 from reliableweb._content.html.hidden import is_hidden
 from reliableweb._content.html.roles import LANDMARKS
 from reliableweb._content.main_content.clutter import CLUTTER_NAME, SIGNPOSTS
@@ -26,6 +27,7 @@ def names_of(element: Element) -> str:
 
 class Zones:
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+        self._known: dict[Element | None, Zone] = {}
         # A wrapper's misleading name must not turn the whole page into clutter.
         self._around_main: set[Element] = set()
         self._around_headline: set[Element] = set()
@@ -37,6 +39,17 @@ class Zones:
             self._around_headline.update(headline.iterancestors())
         # A `main` that holds the headline is the content, and whatever stands beside it is the site's frame.
         self._trusts_main = main in self._around_headline
+
+    def look_up(self, element: Element) -> Zone:
+        """The zone of an element anywhere in the tree. What a browser never draws counts as hidden."""
+        unknown = list(takewhile(lambda level: level not in self._known, (element, *element.iterancestors())))
+        for level in reversed(unknown):
+            outer = self._known.get(level.getparent(), Zone.CONTENT)
+            if level.tag in UNSEEN:
+                self._known[level] = Zone.HIDDEN
+            else:
+                self._known[level] = self.of(level, names_of(level), outer)
+        return self._known[element]
 
     def of(self, element: Element, names: str, outer: Zone) -> Zone:
         """The zone of an element whose parent is in the zone `outer`."""

@@ -35,6 +35,13 @@ def test_links_follow_the_base_element_and_leave_styles_out_of_their_text():
     assert links_of(html) == [("https://shore.example/v2/b", "Next")]
 
 
+def test_frames_and_link_elements_that_name_a_page_are_links():
+    html = """<link rel="next" href="/2" title="Crabs"><link rel="stylesheet" href="/a.css">
+    <link rel="search" type="application/opensearchdescription+xml" href="/s.xml">
+    <iframe src="/map" title="Map"><p>No frames?</p></iframe>"""
+    assert links_of(html) == [("https://shore.example/2", "Crabs"), ("https://shore.example/map", "Map")]
+
+
 def test_a_link_is_nofollow_only_if_every_link_to_its_address_is():
     html = '<a rel="ugc NoFollow" href="/a">a</a><a rel="nofollow" href="/b">b</a><a href="/b">b</a>'
     assert [link.nofollow for link in extract(html, URL).links] == [True, False]
