@@ -95,11 +95,11 @@ def is_inside(element: Element | None, box: Element) -> bool:
     """Whether the element is the box or one of its descendants."""
     if element is None:
         return False
-    return element is box or box in element.iterancestors(box.tag)
+    return element is box or box in element.iterancestors(str(box.tag))
 
 
 def comes_before(first: Element, second: Element) -> bool:
-    for element in first.getroottree().iter(first.tag, second.tag):
+    for element in first.getroottree().iter(str(first.tag), str(second.tag)):
         if element is first or element is second:
             return element is first
     return False
