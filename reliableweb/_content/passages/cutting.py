@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .blocks import Block
 
@@ -110,18 +111,23 @@ def _cut_row(row: str, gap: str, size: int) -> list[Part]:
 
 def _cut_prose(text: str, gap: str, size: int, max_chars: int) -> list[Part]:
     item_ends = [match.start() for match in _LIST_ITEM.finditer(text)]
-    sentence_ends = [match.end() for match in _SENTENCE_END.finditer(text)]
-    sentence_ends.append(len(text))
+    item_ends.append(len(text))
+    sentence_ends = []
+    # A list is cut between its items, unless one of them is long.
+    if len(item_ends) == 1 or _longest_step(item_ends) > min(2 * size, max_chars):
+        sentence_ends = [match.end() for match in _SENTENCE_END.finditer(text)]
     parts = []
     start = 0
-    while len(text) - start > size:
+    # A few last words would say nothing alone, so they stay with the part before them.
+    last_part_chars = min(size + size // 3, max_chars)
+    while len(text) - start > last_part_chars:
         limit = start + size
         earliest = start + size // 8
         end = (
             _last_between(item_ends, earliest, limit)
             or _last_between(sentence_ends, earliest, limit)
-            or _first_between(item_ends, limit, start + max_chars)
             or _first_between(sentence_ends, limit, start + max_chars)
+            or _first_between(item_ends, limit, start + max_chars)
             or _word_break(text, start, limit)
         )
         words = text[start:end].rstrip()
@@ -133,6 +139,10 @@ def _cut_prose(text: str, gap: str, size: int, max_chars: int) -> list[Part]:
     if start < len(text):
         parts.append(Part(text[start:], gap))
     return parts
+
+
+def _longest_step(places: list[int]) -> int:
+    return max(end - start for start, end in pairwise([0, *places]))
 
 
 def _last_between(places: list[int], low: int, high: int) -> int:

@@ -11,7 +11,7 @@ from .duplicates import SeenPassages
 from .references import is_reference
 from .scoring import Scores, score_pieces
 from .selection import Selection
-from .terms import Term, looks_turkish, names_in, terms_of
+from .terms import Term, looks_turkish, terms_of
 
 # Gives a score for each text, or None to leave their order as it is.
 Reranker = Callable[[list[str]], Sequence[float] | None]
@@ -41,7 +41,7 @@ def best_passages(
 
     corpus = Corpus(documents, max_chars)
     selection = Selection(corpus, max_chars, gap_chars)
-    scores = score_pieces(corpus, terms, names_in(query))
+    scores = score_pieces(corpus, query, terms)
     references = _unwanted_references(corpus, terms, scores)
     scores = {index: score for index, score in scores.items() if index not in references}
     if rerank and len(scores) > 1:

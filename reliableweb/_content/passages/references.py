@@ -24,7 +24,9 @@ _TITLE_LISTS = (
 )
 _TITLES = frozenset(fold(", ".join(_TITLE_LISTS)).split(", "))
 _DECORATION = re.compile(r"^[\d.*\s]+|\[.*|[:*]+$")
-_LIST_ITEM = re.compile(r"^ *(?:[-*+]|\d{1,4}[.)]|\[\d{1,4}\]) ", re.MULTILINE)
+_LIST_ITEM = re.compile(r" *(?:[-*+]|\d{1,4}[.)]|\[\d{1,4}\]) ")
+_LATER_LIST_ITEM = re.compile(rf"\n{_LIST_ITEM.pattern}")
+_LABEL_CHARS = 60
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CITATION_MARKS = ("retrieved ", "archived from", "isbn", "doi:", "doi.org/", "pmid", "arxiv:", "↑")
 
@@ -37,7 +39,13 @@ def is_reference_title(folded_title: str) -> bool:
 def is_reference(folded_text: str, *, under_reference_title: bool) -> bool:
     """A title alone is not enough: a manual may explain C++ references, or have notes that matter."""
     if under_reference_title:
-        return bool(_LIST_ITEM.search(folded_text) or _YEAR.search(folded_text))
-    if not _LIST_ITEM.search(folded_text):
+        is_only_a_label = len(folded_text) < _LABEL_CHARS and not folded_text.endswith(".")
+        return is_only_a_label or _has_list(folded_text) or bool(_YEAR.search(folded_text))
+    if not _has_list(folded_text):
         return False
     return any(mark in folded_text for mark in _CITATION_MARKS) and bool(_YEAR.search(folded_text))
+
+
+def _has_list(text: str) -> bool:
+    # Two tests are several times quicker than one pattern that begins with "^".
+    return bool(_LIST_ITEM.match(text) or _LATER_LIST_ITEM.search(text))

@@ -6,12 +6,13 @@ The method is BM25F: a term counts in a piece's own text, and for less in its he
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from .corpus import Corpus
 from .folding import fold
-from .terms import Term
+from .terms import Term, names_in
 
 Scores = dict[int, float]
 
@@ -26,20 +27,26 @@ _JUST_BEFORE_WEIGHT = 0.15
 _JUST_AFTER_WEIGHT = 0.05
 # A whole page is about the words of its title. So each of its pieces gets some credit for them, and having them
 # counts for less: the other words of the query tell where the answer is.
-_TITLE_CREDIT = 0.2
+_TITLE_CREDIT = 0.12
 _TITLE_SHARE = 0.5
-# For the same reason, a word that runs through all of a page loses up to this share of its weight there.
-_COMMON_WORD_LOSS = 0.5
-# Pages say the main things first, and engines put the better pages first.
+# A page whose title has none of the query, beside one whose title has some, is likely about something else.
+_OFF_TOPIC_LOSS = 0.3
+# Pages and sections say the main things first, and engines put the better pages first.
 _POSITION_DECAY = 0.07
+_INTRODUCTION_FACTOR = 1.2
+_SECTION_START_FACTOR = 1.1
 _RANK_DECAY = 0.05
 # Of two pieces that match alike, the shorter leaves more room.
 _LENGTH_COST = 0.12
 _DEFINITION_FACTOR = 3.0
+# The answer to "when" has a date.
+_DATE_FACTOR = 1.3
+_ASKS_WHEN = re.compile(r"^when\b|\b(?:what|which) (?:year|date)\b", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
-def score_pieces(corpus: Corpus, terms: Sequence[Term], names: Sequence[str]) -> Scores:
-    """The score of each piece that matches, or stands near a match. `names` are looked for among the defined terms."""
+def score_pieces(corpus: Corpus, query: str, terms: Sequence[Term]) -> Scores:
+    """The score of each piece that matches, or stands near a match."""
     mean_length = max(1.0, sum(map(len, corpus.words)) / max(1, len(corpus.words)))
     dampings = [1 - _LENGTH_PENALTY * (1 - len(words) / mean_length) for words in corpus.words]
     scores: Scores = defaultdict(float)
@@ -47,7 +54,7 @@ def score_pieces(corpus: Corpus, terms: Sequence[Term], names: Sequence[str]) ->
     for term in terms:
         counts = _count_term(corpus, term)
         weight = term.weight * math.log(1 + (len(corpus.words) - len(counts) + 0.5) / (len(counts) + 0.5))
-        weights = [weight * share for share in _shares_by_source(corpus, counts)]
+        weights = [weight] * len(corpus.sources)
         for number, source in enumerate(corpus.sources):
             if term.pattern.search(source.title):
                 title_credits[number] += _TITLE_CREDIT * weight
@@ -55,9 +62,13 @@ def score_pieces(corpus: Corpus, terms: Sequence[Term], names: Sequence[str]) ->
         for index, frequency in _frequencies(corpus, term, counts, dampings).items():
             scores[index] += weights[corpus.sections_at[index].source] * frequency / (frequency + _SATURATION)
 
+    source_priors = _source_priors(title_credits)
     for index, score in scores.items():
-        scores[index] = (score + title_credits[corpus.sections_at[index].source]) * _prior(corpus, index)
-    _favour_definitions(corpus, scores, names)
+        number = corpus.sections_at[index].source
+        scores[index] = (score + title_credits[number]) * source_priors[number] * _piece_prior(corpus, index)
+    if _ASKS_WHEN.search(query):
+        _favour_dates(corpus, scores)
+    _favour_definitions(corpus, scores, names_in(query))
     return dict(scores)
 
 
@@ -65,17 +76,6 @@ def _count_term(corpus: Corpus, term: Term) -> dict[int, int]:
     stem, pattern, _ = term
     counts = {index: len(pattern.findall(words)) for index, words in enumerate(corpus.words) if stem in words}
     return {index: count for index, count in counts.items() if count}
-
-
-def _shares_by_source(corpus: Corpus, counts: dict[int, int]) -> list[float]:
-    """How much of its weight a term keeps in each document."""
-    matches = Counter(corpus.sections_at[index].source for index in counts)
-    shares = []
-    for number, source in enumerate(corpus.sources):
-        # A page of a few pieces is too short to show that a word is common.
-        commonness = matches[number] / (len(source.indexes) + 5)
-        shares.append(1 - _COMMON_WORD_LOSS * math.sqrt(commonness))
-    return shares
 
 
 def _frequencies(corpus: Corpus, term: Term, counts: dict[int, int], dampings: list[float]) -> Scores:
@@ -105,12 +105,36 @@ def _frequencies(corpus: Corpus, term: Term, counts: dict[int, int], dampings: l
     return frequencies
 
 
-def _prior(corpus: Corpus, index: int) -> float:
+def _source_priors(title_credits: list[float]) -> list[float]:
+    """What each document's rank and title say for all its pieces."""
+    best_credit = max(title_credits, default=0.0)
+    priors = []
+    for rank, credit in enumerate(title_credits):
+        prior = 1 / (1 + _RANK_DECAY * rank)
+        if best_credit:
+            # Cubed, so that a title which has part of the query loses next to nothing.
+            prior *= 1 - _OFF_TOPIC_LOSS * (1 - credit / best_credit) ** 3
+        priors.append(prior)
+    return priors
+
+
+def _piece_prior(corpus: Corpus, index: int) -> float:
     """What a piece's place and length say for it, whatever the query."""
-    source = corpus.sections_at[index].source
-    position = index - corpus.sources[source].indexes.start
-    place = (1 + _POSITION_DECAY * math.log(1 + position)) * (1 + _RANK_DECAY * source)
-    return 1 / (place * math.pow(100 + len(corpus.words[index]), _LENGTH_COST))
+    section = corpus.sections_at[index]
+    document = corpus.sources[section.source].indexes
+    prior = 1 / (1 + _POSITION_DECAY * math.log(1 + index - document.start))
+    # Text before the first heading is an introduction only if most of the page comes after it.
+    if section.heading is None and 3 * len(section.indexes) < len(document):
+        prior *= _INTRODUCTION_FACTOR
+    if corpus.pieces[index].has_heading:
+        prior *= _SECTION_START_FACTOR
+    return prior / math.pow(100 + len(corpus.words[index]), _LENGTH_COST)
+
+
+def _favour_dates(corpus: Corpus, scores: Scores) -> None:
+    for index in scores:
+        if _YEAR.search(corpus.words[index]):
+            scores[index] *= _DATE_FACTOR
 
 
 def _favour_definitions(corpus: Corpus, scores: Scores, names: Sequence[str]) -> None:

@@ -20,8 +20,9 @@ class Selection:
         self._chosen: set[int] = set()
 
     def has_room_for(self, index: int) -> bool:
-        # Most pieces are turned away when the room is nearly full, so the quick test comes first.
-        if len(self._corpus.pieces[index].text) > self._room and not self.is_gap(index):
+        # Most pieces are turned away when the room is nearly full, so a quick test comes first.
+        # Joined to the next passage, a piece may cost less than its length: that passage's heading is saved.
+        if len(self._corpus.pieces[index].text) > self._room and index + 1 not in self._chosen:
             return False
         return self._cost(index) <= self._room
 

@@ -148,6 +148,19 @@ def test_scripts_without_spaces(query, answer, other):
     assert best_passages(query, [document(other, answer, other)], len(answer) + 5) == [[answer]]
 
 
+def test_a_page_whose_title_names_the_subject_goes_before_one_that_mentions_it():
+    pages = [
+        Document(markdown="Crabs feed late.", title="Boats"),
+        Document(markdown="Crabs feed early.", title="Crabs"),
+    ]
+    assert ranking.best_passages("crabs feed", pages, 20) == [[], ["Crabs feed early."]]
+
+
+def test_the_answer_to_when_has_a_date():
+    page = document("The pier opened with music.", "The pier opened in May 1901.")
+    assert best_passages("When was the pier opened?", [page], 30) == [["The pier opened in May 1901."]]
+
+
 def test_a_heading_vouches_for_its_section():
     page = document("## Install", "Run the wizard.", "Then restart.", "## Licence", "It is free.")
     assert best_passages("installing", [page], 500) == [[document("## Install", "Run the wizard.", "Then restart.")]]
