@@ -10,7 +10,7 @@ from reliableweb._models import Page
 from reliableweb._net.urls import Url
 from reliableweb._settings.arguments import wrong
 
-# Pairs of a name and a value, sorted by name.
+# Pairs of a name and a value.
 Headers = tuple[tuple[str, str], ...]
 
 _NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
@@ -46,8 +46,8 @@ def read_headers(given: object) -> Headers:
         if name.lower() in _REFUSED:
             raise InvalidArgument(f"headers: {name} cannot be set: {_REFUSED[name.lower()]}")
         if name.lower() not in _IGNORED:
-            headers[name.title()] = _read_value(name, value)
-    return tuple(sorted(headers.items()))
+            headers[name] = _read_value(name, value)
+    return tuple(headers.items())
 
 
 def _read_value(name: str, value: object) -> str:

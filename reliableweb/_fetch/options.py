@@ -70,7 +70,7 @@ class FetchOptions:
         key: tuple[object, ...] = (url, self.shape, self.routes)
         # Stores hold pages under the key above, so an option adds to it only when it is used.
         if self.headers:
-            key += (self.headers,)
+            key += tuple(sorted((name.lower(), value) for name, value in self.headers))
         if self.prefer_markdown:
             key += ("markdown",)
         if self.obey_robots:

@@ -68,8 +68,11 @@ def test_each_language_has_its_own_entry_in_the_cache(local, server):
 
 
 def test_headers_work_as_people_copy_them(local, server):
-    local.fetch(server.page("/"), headers={"Authorization": "Bearer abc\r\n", "Accept-Encoding": "compress"})
+    local.fetch(
+        server.page("/"), headers={"Authorization": "Bearer abc\r\n", "Accept-Encoding": "compress", "X-API-Key": "1"}
+    )
     sent = server.seen[0].headers
+    assert sent["X-API-Key"] == "1"
     assert (sent["Authorization"], sent["Accept-Encoding"]) == ("Bearer abc", "gzip, deflate")
 
 

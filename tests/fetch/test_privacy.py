@@ -48,11 +48,11 @@ def test_no_key_goes_to_any_host_but_its_own(web, make_client):
         assert "key-of-" not in f"{dict(call.headers)} {call.fields}".replace(f"key-of-{call.provider}", "")
 
 
-@pytest.mark.parametrize("redirected", [False, True])
-def test_no_reader_sees_a_fragment(web, make_client, redirected):
+@pytest.mark.parametrize("url", [f"{URL}#opensesame", "https://example.org/short"])
+def test_no_reader_sees_a_fragment(web, make_client, url):
     web.add_page(URL, "No.", 403)
     web.add_page("https://example.org/short", "", 302, {"Location": f"{URL}#opensesame"})
-    page = make_client().fetch("https://example.org/short" if redirected else f"{URL}#opensesame")
+    page = make_client().fetch(url)
     assert page.via in READERS
     assert not [call for call in web.calls if "opensesame" in f"{call.subject} {call.fields} {call.headers}"]
 
@@ -109,8 +109,8 @@ LOGIN_FORM = (SAMPLES / "cases/login.html").read_bytes()
 
 @pytest.mark.parametrize(
     "reply",
-    [("No.", 401, {"WWW-Authenticate": 'Basic realm="staff"'}), (LOGIN_FORM, 200)],
-    ids=["401", "form"],
+    [("No.", 401, {"WWW-Authenticate": 'Basic realm="staff"'}), (LOGIN_FORM, 200), (LOGIN_FORM, 403)],
+    ids=["401", "form", "403 with a form"],
 )
 def test_a_page_behind_a_login_goes_to_no_reader(web, make_client, reply):
     web.add_page(URL, *reply)

@@ -1,22 +1,9 @@
-"""Which URLs and addresses a fetch refuses. Outside addresses are judged by the pure policy alone."""
-
-import csv
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import urlsplit
+"""Which URLs and addresses a fetch refuses, on real servers on loopback."""
 
 import pytest
-import urllib3
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from reliableweb import BlockedURL, InvalidArgument, InvalidURL, TooManyRedirects, WebError, is_public_address
-from reliableweb._net.guard import Guard
-from reliableweb._net.urls import Url, parse_url
-from support import SAMPLES
+from reliableweb import BlockedURL, InvalidArgument, InvalidURL, TooManyRedirects, WebError
 from support.servers import ARTICLE, Server
-
-ROWS = list(csv.DictReader((SAMPLES / "addresses.tsv").read_text().splitlines(), delimiter="\t"))
-seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
 
 
 @pytest.fixture
@@ -30,76 +17,6 @@ def inside():
 @pytest.fixture
 def web(make_client):
     return make_client(allow_networks="127.0.0.1", readers="direct")
-
-
-def test_every_address_of_the_table_gets_its_verdict():
-    assert len(ROWS) == 298
-    assert [row for row in ROWS if is_public_address(row["address"]) != (row["expected"] == "public")] == []
-
-
-@pytest.mark.parametrize("text", ["", "example.org", "1.1.1.1/8", "1.1.1.1 x", "2606:4700::1%eth0", None])
-def test_what_is_no_address_is_not_public(text):
-    assert not is_public_address(text)
-
-
-@seeded
-@given(st.ip_addresses(v=4))
-def test_an_ipv4_address_gets_one_verdict_in_every_spelling(address):
-    number, verdict = int(address), is_public_address(address)
-    a, b, c, d = address.packed
-    spellings = [str(number), hex(number), f"0{a:o}.0x{b:x}.{c * 256 + d}", f"::ffff:{address}", f"64:ff9b::{address}"]
-    assert {is_public_address(text) for text in spellings} == {verdict}
-    assert {parse_url(f"http://{text}/").host for text in spellings[:3]} == {str(address)}
-    assert not (verdict and (address.is_loopback or address.is_link_local or address.is_multicast))
-
-
-@seeded
-@given(st.ip_addresses(v=6))
-def test_only_global_unicast_ipv6_is_public(address):
-    carries_ipv4 = address.ipv4_mapped or address in ip_network("64:ff9b::/96")
-    assert not is_public_address(address) or carries_ipv4 or address in ip_network("2000::/3")
-
-
-URL_PIECES = ["http://", "HTTPS://", "/", "\\", "@", ":", "80", ".", "..", "a", "b.org", "%2e", "%40", "#", "?", " "]
-URL_PIECES += ["[", "]", "::1", "é", "。", "１", "／", "＠", "_", "%", "\t", "0x7f", "%00", "\u200b"]
-
-
-@settings(seeded, max_examples=1500)
-@given(st.lists(st.sampled_from(URL_PIECES), max_size=10).map("".join) | st.text(), st.sampled_from(["", "http://"]))
-def test_a_url_is_refused_or_rebuilt_so_that_all_parsers_agree(text, lead):
-    try:
-        url = parse_url(lead + text)
-    except (InvalidURL, BlockedURL):
-        return
-    rebuilt = str(url)
-    assert rebuilt.isascii() and rebuilt.isprintable() and " " not in rebuilt
-    assert parse_url(rebuilt) == url
-    assert urlsplit(rebuilt).hostname == urllib3.util.parse_url(rebuilt).host.strip("[]") == url.host
-
-
-def test_allow_private_network_leaves_link_local_and_metadata_addresses_closed():
-    guard = Guard(allow_private_network=True)
-    assert all(guard.allows(ip_address(a)) for a in ("10.0.0.1", "100.64.0.1", "127.0.0.1", "::1", "fd12::1"))
-    closed = ("169.254.169.254", "100.100.100.200", "::ffff:100.100.100.200", "fd00:ec2::254", "fe80::1", "0.0.0.0")
-    assert not any(guard.allows(ip_address(address)) for address in closed)
-    assert Guard(allow_networks=(ip_network("100.100.100.200"),)).allows(IPv4Address("100.100.100.200"))
-    assert not Guard(allow_networks=(ip_network("10.0.0.0/8"),)).allows(IPv6Address("::a00:1"))
-
-
-@pytest.mark.parametrize("address", ["198.18.0.7", "fdfe:dcba:9876::7", "fc00:3fff::7"])
-def test_fake_ip_dns_admits_such_answers_but_no_such_literals(address):
-    fake = [ip_address(address)]
-    with pytest.raises(BlockedURL, match="fake_ip_dns"):
-        Guard().check_answers("example.org", fake)
-    Guard(fake_ip_dns=True).check_answers("example.org", fake)
-    with pytest.raises(BlockedURL):
-        Guard(fake_ip_dns=True).check_url(Url("http", address, 80))
-
-
-@pytest.mark.parametrize("address", ["10.0.0.1", "fdfe:dcba:9876:1::7", "fc00:4000::7", "fd00:ec2::254"])
-def test_fake_ip_dns_admits_no_other_private_answer(address):
-    with pytest.raises(BlockedURL):
-        Guard(fake_ip_dns=True).check_answers("example.org", [ip_address(address)])
 
 
 @pytest.mark.parametrize(
@@ -181,10 +98,14 @@ def test_a_dead_address_costs_only_the_next_try(make_client, server, dns):
     assert make_client(allow_private_network=True).fetch(f"http://two.example.org:{server.port}/").ok
 
 
-@pytest.mark.parametrize("how", [301, 302, 303, 307, 308, "meta"])
+@pytest.mark.parametrize("how", [301, 302, 303, 307, 308, "meta", "header"])
 def test_a_redirect_inward_is_refused(web, server, inside, how):
-    refresh = f'<meta http-equiv="Refresh" content="0; URL={inside.url}/">'
-    url = server.page("/", refresh) if how == "meta" else server.redirect("/", inside.url, how)
+    if how == "meta":
+        url = server.page("/", f'<meta http-equiv="Refresh" content="0; URL={inside.url}/">')
+    elif how == "header":
+        url = server.page("/", headers={"Refresh": f"0; URL={inside.url}/"})
+    else:
+        url = server.redirect("/", inside.url, how)
     with pytest.raises(BlockedURL):
         web.fetch(url)
     assert inside.connections == 0

@@ -45,11 +45,6 @@ def site(tls, dns):
         yield running
 
 
-@pytest.fixture
-def local(make_client):
-    return lambda **settings: make_client(allow_private_network=True, readers="direct", **settings)
-
-
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -112,13 +107,13 @@ def test_tls_is_always_verified(local, site, bundle, dns):
     assert site.seen == []
 
 
-@pytest.mark.parametrize("secure", [False, True])
+@pytest.mark.parametrize("variable", ["HTTPS_PROXY", "http_proxy"])
 def test_a_proxy_is_given_the_screened_address_and_the_site_its_own_name(
-    local, site, server, bundle, tinyproxy, monkeypatch, secure
+    local, site, server, bundle, tinyproxy, monkeypatch, variable
 ):
     port, log = tinyproxy("BasicAuth ann pw")
-    monkeypatch.setenv("HTTPS_PROXY" if secure else "http_proxy", f"http://ann:pw@127.0.0.1:{port}")
-    target = site if secure else server
+    monkeypatch.setenv(variable, f"http://ann:pw@127.0.0.1:{port}")
+    target = {"HTTPS_PROXY": site, "http_proxy": server}[variable]
     url = target.page("/").replace("127.0.0.1", NAME)
     client = local(ca_bundle=bundle)
     assert client.fetch(url).ok
@@ -161,7 +156,7 @@ def test_an_https_proxy_carries_tls_inside_its_own(local, site, bundle, tls, tin
 
     def copy(source, sink):
         with suppress(OSError):
-            while data := source.recv(65536):
+            for data in iter(lambda: source.recv(65536), b""):
                 sink.sendall(data)
 
     def terminate_tls(listener):

@@ -1,6 +1,10 @@
 """Replies that never end: each is a beginning, and bytes to repeat after it."""
 
 import gzip
+import time
+from contextlib import contextmanager
+
+import pytest
 
 OK = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n"
 CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
@@ -15,3 +19,12 @@ DRIPS = {
     "100 Continue": (b"", b"HTTP/1.1 100 Continue\r\n\r\n"),
     "empty gzip blocks": (GZIPPED + GZIP_START, EMPTY_BLOCK),
 }
+
+
+@contextmanager
+def ends_with(error):
+    """Each of these would otherwise run for ten seconds or for ever; the margin is for a busy machine."""
+    start = time.monotonic()
+    with pytest.raises(error):
+        yield
+    assert time.monotonic() - start < 3

@@ -44,7 +44,8 @@ class Handler(BaseHTTPRequestHandler):
     def reply(self, body=b"", status=200, headers=None):
         if isinstance(body, dict):
             body, headers = json.dumps(body), {"Content-Type": "application/json", **(headers or {})}
-        body = body.encode() if isinstance(body, str) else body
+        if isinstance(body, str):
+            body = body.encode()
         self.send_response(status)
         usual = {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body)}
         for name, value in (usual | (headers or {})).items():
@@ -65,7 +66,10 @@ class Server(ThreadingHTTPServer):
         super().__init__((host, port), Handler)
         self.tls, self.routes, self.seen, self.connections = tls, {}, [], 0
         self.host, self.port = self.server_address
-        self.url = f"{'https' if tls else 'http'}://{self.host}:{self.port}"
+        scheme = "http"
+        if tls:
+            scheme = "https"
+        self.url = f"{scheme}://{self.host}:{self.port}"
         self.over = threading.Event()
 
     def server_bind(self):
@@ -137,7 +141,11 @@ class Dns:
                 return self._real(host, *args, **kwargs)
         self.asked.append(host)
         answers = self._answers.get(host, [[]])
-        answer = answers.pop(0) if len(answers) > 1 else answers[0]
-        if not (addresses := answer() if callable(answer) else answer):
+        addresses = answers[0]
+        if len(answers) > 1:
+            del answers[0]
+        if callable(addresses):
+            addresses = addresses()
+        if not addresses:
             raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
         return [row for address in addresses for row in self._real(address, *args, **kwargs)]
