@@ -1,9 +1,9 @@
 """Fit the model that tells content from clutter, or cross-validate it by site.
 
-    python tests/fitting/fit.py CORPUS                  # writes reliableweb/_content/model.json
+    python tests/fitting/fit.py CORPUS                  # writes reliableweb/_content/main_content/model.json
     python tests/fitting/fit.py CORPUS --cross-validate # scores each page with a model that never saw its site
 
-CORPUS is a folder with `score.py` and a `pages.tar.xz` for each set; docs/extraction.rst names the sources.
+CORPUS is a folder with `score.py`, `facts.py` and a `pages.tar.xz` for each set; docs/extraction.rst names the sources.
 Needs lightgbm, numpy, scikit-learn and scipy, none of which the library uses.
 """
 
@@ -12,108 +12,82 @@ import gc
 import importlib
 import json
 import sys
-import zlib
-from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
-from urllib.parse import urlsplit
 
 import numpy as np
-from labels import label_blocks
-from lexicon_fit import fit_lexicon
+from examples import FOLDS, SET_WEIGHTS, fold_of, read_example, site_of
+from lexicon_fit import LexiconFitter
 from trees import fit_trees
 
 import reliableweb
-from reliableweb._content.decoding import html_as_utf8
 from reliableweb._content.html.elements import carry_on
-from reliableweb._content.html.tree import parse
-from reliableweb._content.html_page import prepare
-from reliableweb._content.main_content import model
-from reliableweb._content.main_content import pruning as main_content
-from reliableweb._content.main_content.features import Features
+from reliableweb._content.main_content import model, pruning
+from reliableweb._content.main_content.features import block_features, group_features, page_features
 from reliableweb._content.main_content.lexicon import Lexicon
-from reliableweb._content.main_content.survey import Survey
-from reliableweb._content.metadata.reading import Metadata
+from reliableweb._content.main_content.signals import Signals
 
-FOLDS = 5
-SET_WEIGHTS = {"articles": 5}
 # Each page is also learned without the lexicon, to stand for pages whose names and language it does not know.
 WORDLESS_WEIGHT = 0.15
-NO_WORDS = Lexicon({}, {})
-
-
-@dataclass
-class Example:
-    label: dict
-    site: str
-    survey: Survey
-    metadata: Metadata
-    targets: np.ndarray
-    weights: np.ndarray
-
-
-def site_of(label):
-    """About the registered domain: `blog.example.co.uk` and `www.example.co.uk` are one site."""
-    parts = (urlsplit(label["url"]).hostname or label["id"]).split(".")
-    return ".".join(parts[-3:] if len(parts) > 2 and len(parts[-2]) <= 3 and len(parts[-1]) == 2 else parts[-2:])
-
-
-def fold_of(site, salt=""):
-    return zlib.crc32(f"{salt}{site}".encode()) // 7 % FOLDS
-
-
-def read_examples(pages):
-    for label, html in pages:
-        root = parse(html_as_utf8(html)).root
-        metadata = prepare(root, label["url"], carry_on)
-        page = main_content.outline_content(root, carry_on)
-        if page is not None and page.children:
-            survey = Survey(page, carry_on)
-            targets, weights = map(np.array, label_blocks(survey.blocks, label))
-            yield Example(label, site_of(label), survey, metadata, targets, weights * SET_WEIGHTS.get(label["set"], 1))
+NO_WORDS = Lexicon({}, {}, {})
 
 
 def feature_table(example, lexicon):
     """The features' names, and a row of their values for each block."""
-    features = Features(example.survey, example.metadata, lexicon, carry_on)
-    homes = np.array(example.survey.homes)
-    columns = {name: np.repeat(values, len(homes)) for name, values in features.of_page()}
-    columns |= {name: np.array(values)[homes] for name, values in features.of_groups()}
-    columns |= dict(features.of_blocks())
+    signals = Signals(example.layout, example.metadata, lexicon, carry_on)
+    parents = np.array(example.layout.block_parents)
+    columns = {name: np.repeat(values, len(parents)) for name, values in page_features(signals)}
+    columns |= {name: np.array(values)[parents] for name, values in group_features(signals)}
+    columns |= dict(block_features(signals))
     return list(columns), np.array(list(columns.values()), dtype=np.float32).T
 
 
-def fit(examples):
+def fit(examples, lexicons):
     """The model's file as plain values. The trees learn from lexicons that have not seen the page's site."""
-    inner = [fold_of(example.site, "lexicon") for example in examples]
-    unseen = [fit_lexicon([e for e, fold in zip(examples, inner, strict=True) if fold != k]) for k in range(FOLDS)]
-    tables = [feature_table(example, unseen[fold]) for example, fold in zip(examples, inner, strict=True)]
-    tables += [feature_table(example, NO_WORDS) for example in examples]
-    targets = np.concatenate([example.targets for example in examples] * 2)
-    weights = np.concatenate([example.weights for example in examples])
-    rows = np.vstack([rows for _, rows in tables])
-    trees = fit_trees(tables[0][0], rows, targets, np.concatenate([weights, weights * WORDLESS_WEIGHT]))
-    lexicon = fit_lexicon(examples)
-    return {"names": lexicon.names, "texts": lexicon.texts, "trees": trees}
+    sites = {example.site for example in examples}
+    unseen = [lexicons.fit({site for site in sites if fold_of(site, "lexicon") != fold}) for fold in range(FOLDS)]
+    rows, targets, weights = [], [], []
+    for example in examples:
+        if not example.weights.any():
+            continue
+        for lexicon, share in ((unseen[fold_of(example.site, "lexicon")], 1), (NO_WORDS, WORDLESS_WEIGHT)):
+            features, table = feature_table(example, lexicon)
+            rows.append(table)
+            targets.append(example.targets)
+            weights.append(example.weights * share)
+    trees = fit_trees(features, np.vstack(rows), np.concatenate(targets), np.concatenate(weights))
+    lexicon = lexicons.fit(sites)
+    return {"names": lexicon.names, "texts": lexicon.texts, "kinds": lexicon.kinds, "trees": trees}
 
 
 def write_model(fitted):
     """One word or tree a line, so that a change can be read."""
-    lexicons = [f'"{part}": {json.dumps(fitted[part], indent=0, sort_keys=True)}' for part in ("names", "texts")]
+    parts = [f'"{part}": {json.dumps(fitted[part], indent=0, sort_keys=True)}' for part in ("names", "texts", "kinds")]
     trees = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in fitted["trees"])
-    text = "{\n" + ",\n".join([*lexicons, f'"trees": [\n{trees}\n]']) + "\n}\n"
-    Path(model.__file__).with_name("model.json").write_text(text)
+    parts.append(f'"trees": [\n{trees}\n]')
+    Path(model.__file__).with_name("model.json").write_text("{\n" + ",\n".join(parts) + "\n}\n")
 
 
-def cross_validate(score, pages, models):
+def print_scores(corpus, models):
+    """Run the corpus's own measures, with each page read by the model of its site's fold."""
+    score, facts = importlib.import_module("score"), importlib.import_module("facts")
+
+    def read_held_out(archive):
+        for label, html in score.read_pages(archive):
+            with mock.patch.object(pruning, "fitted_model", return_value=models[fold_of(site_of(label))]):
+                yield label, html
+
     def extract(html, url):
         return reliableweb.extract(html, url, include_links=True).markdown
 
-    results = {name: [] for name in score.METRICS}
-    for label, html in pages:
-        with mock.patch.object(main_content, "fitted_model", return_value=models[fold_of(site_of(label))]):
-            results[label["set"]].append(score.run(extract, label, html, True))
-    print(score.HEADER, *(line for rows in results.values() for line in score.report(rows)), sep="\n")
+    print(score.HEADER)
+    for name in score.METRICS:
+        pages = read_held_out(corpus / name / "pages.tar.xz")
+        print(*score.report([score.run(extract, label, html, True) for label, html in pages]), sep="\n")
+    with mock.patch.object(facts, "read_pages", read_held_out):
+        prices = facts.prices(facts.reliableweb, corpus / "products/pages.tar.xz")
+        manuals = facts.manuals(facts.reliableweb, corpus / "manuals/pages.tar.xz")
+        print(facts.figures([*prices, *manuals]))
 
 
 def main():
@@ -123,14 +97,19 @@ def main():
     arguments = parser.parse_args()
     sys.path.append(str(arguments.corpus))
     score = importlib.import_module("score")
-    pages = [page for name in score.METRICS for page in score.read_pages(arguments.corpus / name / "pages.tar.xz")]
-    examples = list(read_examples(pages))
+    pages = (page for name in SET_WEIGHTS for page in score.read_pages(arguments.corpus / name / "pages.tar.xz"))
+    examples = list(filter(None, (read_example(label, html) for label, html in pages)))
+    # The collector would otherwise walk these millions of objects again and again.
     gc.freeze()
-    if arguments.cross_validate:
-        models = [model.Model(fit([e for e in examples if fold_of(e.site) != k])) for k in range(FOLDS)]
-        cross_validate(score, pages, models)
-    else:
-        write_model(fit(examples))
+    lexicons = LexiconFitter(examples)
+    if not arguments.cross_validate:
+        write_model(fit(examples, lexicons))
+        return
+    models = []
+    for fold in range(FOLDS):
+        others = [example for example in examples if fold_of(example.site) != fold]
+        models.append(model.Model(fit(others, lexicons)))
+    print_scores(arguments.corpus, models)
 
 
 if __name__ == "__main__":

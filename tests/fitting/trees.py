@@ -1,14 +1,17 @@
 """Fits the boosted trees, and writes them as the nested lists that `Forest` reads."""
 
 import lightgbm
+import numpy as np
 
 from reliableweb._content.main_content.forest import LEAF_STEP
 
-ROUNDS = 140
+ROUNDS = 100
+# Most rows weigh next to nothing. A sample of those, weighted up, teaches the same in a third of the time.
+LIGHT_ROW = 0.004
 SETTINGS = {
     "objective": "cross_entropy",
     "learning_rate": 0.15,
-    "num_leaves": 16,
+    "num_leaves": 32,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 0.3,
     "lambda_l2": 1,
@@ -22,7 +25,8 @@ SETTINGS = {
 
 
 def fit_trees(features, rows, targets, weights):
-    used = weights > 0
+    used = np.random.default_rng(1).random(len(weights)) * LIGHT_ROW < weights
+    weights = np.maximum(weights, LIGHT_ROW)
     data = lightgbm.Dataset(rows[used], targets[used], weight=weights[used], feature_name=features)
     dump = lightgbm.train(SETTINGS, data, ROUNDS).dump_model()
     return [_node(tree["tree_structure"], features) for tree in dump["tree_info"]]

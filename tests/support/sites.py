@@ -1,5 +1,7 @@
 """Made-up pages of the usual kinds, each inside a site's clutter."""
 
+from pathlib import Path
+
 CLUTTER = ("Sign in", "We use cookies", "Most read", "Subscribe to our letter", "All rights reserved")
 SUBJECTS = ("anemones", "limpets", "hermit crabs", "mussels", "barnacles", "sea stars", "blennies", "chitons")
 ENGLISH = [
@@ -21,8 +23,8 @@ def links(label, count):
     return "".join(f'<li><a href="/{label}/{number}">{label} {number}</a></li>' for number in range(count))
 
 
-def site(content, title="Life in tide pools"):
-    return f"""<!doctype html><html><head><title>{title} | Shore</title></head><body>
+def site(content, title="Life in tide pools", head=""):
+    return f"""<!doctype html><html><head><title>{title} | Shore</title>{head}</head><body>
 <div class="top-bar"><a href="/">Shore</a> <a href="/login">Sign in</a></div>
 <div class="menu"><ul>{links("Section", 40)}</ul></div>
 <div class="cookie-notice"><p>We use cookies to improve your experience.</p><button>Accept</button></div>
@@ -72,3 +74,8 @@ def linked_cards(texts):
         f'<a class="card" href="/p/{number}"><h2>Pool {number}</h2><p>{text}</p></a>'
         for number, text in enumerate(texts)
     )
+
+
+def read_case(name):
+    """One of the small pages that once came out wrong."""
+    return (Path(__file__).parent.parent / "samples" / "cases" / name).read_bytes()

@@ -17,6 +17,7 @@ CLUTTER_NAME = re.compile(
     r"nav|menu|side-?bar|footer|cookie|consent|gdpr|banner|(?<![a-z])ads?(?![a-z])|advert|sponsor|promo|share|sharing"
     r"|social|related|recommend|trending|popular|newsletter|subscri|sign-?up|comments|breadcrumb|popup|modal|skip"
 )
+FOOTNOTE_NAME = re.compile(r"footnote|endnote")
 _CLUTTER_TAGS = frozenset({"aside", "button", "dialog", "footer", "form", "label", "nav"})
 
 

@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice
 
-from reliableweb._content.html.elements import BLOCKS, LISTS, PREFORMATTED, Checkpoint, Element, text_of
+from reliableweb._content.html.elements import BLOCKS, LISTS, PREFORMATTED, Checkpoint, Element, squeeze, text_of
 from reliableweb._content.markdown.tables import is_data_table
 
-_SIGNPOSTS = frozenset({"nav", "footer", "header", "aside", "dialog"})
-_SPECIAL = _SIGNPOSTS | PREFORMATTED | {"table", "ul"}
+from .clutter import FOOTNOTE_NAME, SIGNPOSTS, Name
+
+_SPECIAL = SIGNPOSTS | PREFORMATTED | {"table", "ul"}
 _JUDGED_WHOLE = LISTS | {"dl", "blockquote"}
 _BUTTON_HOLDERS = frozenset({"div", "form", "section", "article", "main", "body", "header", "figure"})
 _LONGEST_ITEM = 1200
-_SAMPLE_CHARS = 300
+_SHORT_BLOCK = 300
 _PROSE_SIZE = 50
 _MOSTLY = 0.9
 _MOST_LINKS_IN_HEADING = 10
 _SHORTEST_MENU, _LONGEST_MENU = 3, 2000
 
-# An element's tag, class and id.
-Name = tuple[str, str | None, str | None]
-
 
 class Box:
     """A block of text, or a group of boxes. Wrappers around a single box are folded into it.
 
-    Sizes are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
+    `size` is the length of its text, `linked` how much of that is in links, and `prose` how much is outside links in
+    blocks of some length. All are in UTF-8 bytes, in which a sentence is about as long in Chinese as in English.
+    `names` has one entry for each element that was folded in, the innermost first.
     """
 
     __slots__ = ("children", "element", "is_loose", "linked", "links", "names", "parts", "prose", "size", "tag", "text")
@@ -38,12 +38,27 @@ class Box:
         self.size = size
         self.linked = linked
         self.links = links
-        self.prose = size - linked if size - linked > _PROSE_SIZE else 0
+        self.prose = 0
+        if size - linked > _PROSE_SIZE:
+            self.prose = size - linked
+        # How many blocks, rows or links were read into this box.
         self.parts = 1
         # Loose text lies directly in `element`, between that element's blocks.
         self.is_loose = False
         self.names: list[Name] = []
         self.children: Sequence[Box] = ()
+
+    def has_tag(self, tag: str) -> bool:
+        """Whether any of the elements that were folded into this box has the tag."""
+        return tag in [name[0] for name in self.names]
+
+    def markup(self) -> tuple[str, str]:
+        """The outermost tag and its first class. Later classes often differ between like things: "post odd"."""
+        tag, classes, _ = self.names[-1]
+        return tag, classes.lstrip().partition(" ")[0]
+
+    def is_mostly_links(self) -> bool:
+        return 2 * self.linked > self.size
 
 
 def outline(root: Element, checkpoint: Checkpoint, *, skip_signposts: bool) -> tuple[Box | None, list[Element]]:
@@ -69,32 +84,36 @@ class _Reader:
                 holder = holder.getparent()
 
     def read_block(self, element: Element, tag: str, in_link: bool) -> Box | None:
+        """The box of a block element, or None if it has no text."""
         if tag in _SPECIAL:
             if tag in PREFORMATTED or (tag == "table" and is_data_table(element, self._checkpoint)):
                 return _read_whole(element, tag)
-            if tag in _SIGNPOSTS and self._skip_signposts and self._is_signpost(element):
+            if tag in SIGNPOSTS and self._skip_signposts and self._is_signpost(element):
                 self.skipped.append(element)
                 return None
-            if tag == "ul" and (menu := self._read_menu(element)):
-                return menu
-        text = element.text
-        if not (count := len(element)):
-            return _close(element, tag, text, [], [], in_link) if text else None
-        if count == 1 and (not text or text.isspace()):
-            # Many blocks only wrap another.
+            if tag == "ul":
+                menu = self._read_menu(element)
+                if menu:
+                    return menu
+        text = element.text or ""
+        child_count = len(element)
+        if not child_count:
+            return _close(element, tag, text, [], [], in_link)
+        if child_count == 1 and not text.strip():
+            # A short cut for the many blocks that only wrap another.
             child = element[0]
-            inner: str = child.tag  # type: ignore[assignment]
-            if inner in BLOCKS and (not (tail := child.tail) or tail.isspace()):
-                box = self.read_block(child, inner, in_link)
+            child_tag: str = child.tag  # type: ignore[assignment]
+            if child_tag in BLOCKS and not (child.tail or "").strip():
+                box = self.read_block(child, child_tag, in_link)
                 return box and _enclose(box, element, tag)
-        texts = [text] if text else []
+        texts = [text]
         links: list[str] = []
         boxes: list[Box] = []
         self._read_children(element, tag, texts, links, boxes, in_link)
         return _close(element, tag, "".join(texts), links, boxes, in_link)
 
     def _is_signpost(self, element: Element) -> bool:
-        if element in self._holds_content:
+        if element in self._holds_content or FOOTNOTE_NAME.search(element.get("class", "")):
             return False
         if element.tag == "aside":
             return self._has_main and next(element.iterancestors("article", "main"), None) is None
@@ -120,7 +139,7 @@ class _Reader:
         if box is None or box.linked <= _MOSTLY * box.size:
             return None
         box.parts = len(links)
-        box.names += [(str(part.tag), part.get("class"), None) for part in (items[-1], links[-1])]
+        box.names += [(str(part.tag), part.get("class", ""), "") for part in (items[-1], links[-1])]
         return box
 
     def _read_children(
@@ -131,17 +150,21 @@ class _Reader:
             self._checkpoint()
             tag: str = child.tag  # type: ignore[assignment]
             if tag in BLOCKS or (tag == "button" and parent_tag in _BUTTON_HOLDERS):
-                if box := self.read_block(child, tag, in_link):
+                box = self.read_block(child, tag, in_link)
+                if box:
                     boxes.append(box)
             elif len(child):
                 self._read_inline(child, tag, texts, links, boxes, in_link)
-            elif text := child.text:
-                texts.append(text)
-                if tag == "a" and child.get("href") is not None:
-                    links.append(text)
             elif tag == "br":
                 texts.append(" ")
-            if tail := child.tail:
+            else:
+                text = child.text
+                if text:
+                    texts.append(text)
+                    if tag == "a" and child.get("href") is not None:
+                        links.append(text)
+            tail = child.tail
+            if tail:
                 texts.append(tail)
 
     def _read_inline(
@@ -153,17 +176,26 @@ class _Reader:
         own_boxes: list[Box] = []
         self._read_children(element, tag, own_texts, own_links, own_boxes, in_link or is_link)
         text = "".join(own_texts)
-        if not own_boxes:
-            texts.append(text)
-            links += [text] if is_link else own_links
-        elif box := _close(element, tag, text, own_links, own_boxes, in_link or is_link):
-            boxes.append(box)
+        if own_boxes:
+            # An inline element with blocks inside, such as a link around a card, is a box like any other.
+            box = _close(element, tag, text, own_links, own_boxes, in_link or is_link)
+            if box:
+                boxes.append(box)
+            return
+        texts.append(text)
+        if is_link:
+            links.append(text)
+        else:
+            links += own_links
 
 
 def _read_whole(element: Element, tag: str) -> Box | None:
-    links = [text_of(link) for link in element.iter("a")] if tag == "table" else []
+    """A listing or a table of data, as one block."""
+    if tag != "table":
+        return _close(element, tag, text_of(element), [], [], False)
+    links = [text_of(link) for link in element.iter("a")]
     box = _close(element, tag, text_of(element), links, [], False)
-    if box and tag == "table":
+    if box:
         box.parts = sum(1 for _ in element.iter("tr"))
     return box
 
@@ -174,31 +206,37 @@ def _close(element: Element, tag: str, text: str, links: list[str], boxes: list[
         block = _block(element, tag, text, links, in_link)
         if boxes:
             block.is_loose = True
-            block.names.append(("loose", element.get("class"), None))
+            block.names.append(("loose", element.get("class", ""), ""))
         boxes.insert(0, block)
     if not boxes:
         return None
-    return _enclose(boxes[0] if len(boxes) == 1 else _group(element, tag, boxes), element, tag)
+    if len(boxes) == 1:
+        return _enclose(boxes[0], element, tag)
+    return _enclose(_group(element, tag, boxes), element, tag)
 
 
 def _enclose(box: Box, element: Element, tag: str) -> Box:
     box.element = element
-    box.names.append((tag, element.get("class"), element.get("id")))
+    box.names.append((tag, element.get("class", ""), element.get("id", "")))
     return box
 
 
 def _block(element: Element, tag: str, text: str, links: list[str], in_link: bool) -> Box:
     text = text.strip()
     if "\n" in text:
-        text = " ".join(text.split())
+        text = squeeze(text)
     size = len(text.encode())
-    linked = size if in_link else min(size, len(" ".join(" ".join(links).split()).encode())) if links else 0
+    linked = 0
+    if in_link:
+        linked = size
+    elif links:
+        linked = min(size, len(squeeze(" ".join(links)).encode()))
     block = Box(element, tag, text, size, linked, len(links) + in_link)
     # An inline element that opens a short block often says what it is: a date, a byline, a button.
-    if size < _SAMPLE_CHARS and len(element) and not (element.text or "").strip():
+    if size < _SHORT_BLOCK and len(element) and not (element.text or "").strip():
         first = element[0]
         if first.tag not in BLOCKS:
-            block.names.append((first.tag, first.get("class"), None))  # type: ignore[arg-type]
+            block.names.append((first.tag, first.get("class", ""), ""))  # type: ignore[arg-type]
     return block
 
 
@@ -217,9 +255,12 @@ def _group(element: Element, tag: str, boxes: list[Box]) -> Box:
             longest = box.size
     group = Box(element, tag, "", size, linked, links)
     group.prose, group.parts = prose, parts
-    is_item = tag == "li" and boxes[0].is_loose
+    # An item that is built of several `div`s is a post or a card, and not a line of a list.
+    is_item = tag == "li" and boxes[0].is_loose and len(element.findall("div")) < 2
     # Lists, quotes and runs of links are kept or dropped as one: that is quicker, and leaves no holes in them.
-    if is_flat and (linked > _MOSTLY * size or ((is_item or tag in _JUDGED_WHOLE) and longest < _LONGEST_ITEM)):
+    is_run_of_links = linked > _MOSTLY * size
+    is_short_list = (is_item or tag in _JUDGED_WHOLE) and longest < _LONGEST_ITEM
+    if is_flat and (is_run_of_links or is_short_list):
         group.text = " ".join([box.text for box in boxes])
         group.names += boxes[-1].names
     else:

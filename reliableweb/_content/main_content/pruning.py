@@ -2,44 +2,61 @@
 
 from __future__ import annotations
 
-from itertools import compress
+from collections.abc import Sequence
 
 from reliableweb._content.html.elements import BLOCKS, DROPPED, Checkpoint, Element, erase, squeeze, text_of
-from reliableweb._content.html.tree import UNCHOSEN, Content
 from reliableweb._content.metadata.reading import Metadata
 
-from .features import Features
+from .articles import doubt_comments, drop_strays
+from .choice import Choice
+from .gaps import fill_gaps
+from .layout import Layout
 from .model import fitted_model
+from .notes import remove_edit_links
+from .offers import Offer
 from .outline import Box, outline
-from .selection import select
-from .survey import Survey
+from .references import keep_reference
+from .shops import keep_shop_facts
+from .signals import Signals
+from .threads import Thread
 
 _NEXT_TO_NOTHING = 300
 _REAL_TEXT = 1000
 
 
-def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, Content]:
-    """Mark the clutter as dropped. Returns the element that holds the rest, and what is known of that."""
+def keep_main_content(root: Element, metadata: Metadata, offers: Sequence[Offer], checkpoint: Checkpoint) -> Element:
+    """Mark the clutter as dropped, and return the element that holds the rest."""
     page = outline_content(root, checkpoint)
     if page is None or not page.children:
-        return root, UNCHOSEN
-    survey = Survey(page, checkpoint)
+        return root
     model = fitted_model()
-    features = Features(survey, metadata, model.lexicon, checkpoint)
-    kept = select(survey, model.predict(survey, features, checkpoint), features.headline, checkpoint)
-    holders = _prune(survey, kept, checkpoint)
-    size = sum([block.size - block.linked for block in compress(survey.blocks, kept)])
-    is_marked = any(name[0] in ("main", "article") for group in holders for name in group.names)
-    holder = holders[-1].element
-    # An item keeps its marker only if it is written as part of its list.
-    return next(holder.iterancestors("ul", "ol"), holder) if holder.tag == "li" else holder, Content(size, is_marked)
+    signals = Signals(Layout(page, checkpoint), metadata, model.lexicon, checkpoint)
+    chances = model.predict(signals, checkpoint)
+    doubt_comments(signals, chances)
+    choice = Choice(signals, chances)
+
+    thread = Thread(choice, checkpoint)
+    if thread.posts:
+        fill_gaps(choice, checkpoint)
+        thread.keep_posts()
+        _prune(choice.layout, choice.kept, checkpoint)
+        thread.label_posts()
+        return root
+
+    drop_strays(choice)
+    keep_reference(choice)
+    keep_shop_facts(choice, offers)
+    fill_gaps(choice, checkpoint)
+    return _prune(choice.layout, choice.kept, checkpoint)
 
 
 def outline_content(root: Element, checkpoint: Checkpoint) -> Box | None:
     """The page's outline. Navigation, footers and dialogs are dropped unread, unless they are all that there is."""
+    remove_edit_links(root, checkpoint)
     page, signposts = outline(root, checkpoint, skip_signposts=True)
     if page is None or (page.size < _NEXT_TO_NOTHING and _hold_real_text(signposts)):
-        return outline(root, checkpoint, skip_signposts=False)[0]
+        page, _ = outline(root, checkpoint, skip_signposts=False)
+        return page
     for signpost in signposts:
         signpost.tag = DROPPED
     return page
@@ -50,21 +67,25 @@ def _hold_real_text(signposts: list[Element]) -> bool:
     return sum(len(squeeze(text_of(paragraph))) for paragraph in paragraphs) > _REAL_TEXT
 
 
-def _prune(survey: Survey, kept: list[bool], checkpoint: Checkpoint) -> list[Box]:
-    """Returns the groups that hold all that is kept, the outermost first."""
-    counts = survey.totals(kept)
-    for group, outer, count in zip(survey.groups, survey.outers, counts, strict=True):
-        if not count and counts[outer]:
+def _prune(layout: Layout, kept: list[bool], checkpoint: Checkpoint) -> Element:
+    """Returns the innermost element that holds all that is kept."""
+    kept_counts = layout.totals(kept)
+    for group, parent, count in zip(layout.groups, layout.group_parents, kept_counts, strict=True):
+        if not count and kept_counts[parent]:
             group.element.tag = DROPPED
-    for block, home, is_kept in zip(survey.blocks, survey.homes, kept, strict=True):
+    for block, parent, is_kept in zip(layout.blocks, layout.block_parents, kept, strict=True):
         checkpoint()
-        if is_kept or not counts[home]:
+        if is_kept or not kept_counts[parent]:
             continue
         if block.is_loose:
-            _drop_loose_text(survey.groups[home], checkpoint)
+            _drop_loose_text(layout.groups[parent], checkpoint)
         else:
             block.element.tag = DROPPED
-    return [group for group, count in zip(survey.groups, counts, strict=True) if count == counts[0]]
+    holder = layout.groups[layout.smallest_group_with(kept, 1)].element
+    if holder.tag == "li":
+        # An item keeps its marker only if it is written as part of its list.
+        return next(holder.iterancestors("ul", "ol"), holder)
+    return holder
 
 
 def _drop_loose_text(group: Box, checkpoint: Checkpoint) -> None:
@@ -76,3 +97,8 @@ def _drop_loose_text(group: Box, checkpoint: Checkpoint) -> None:
         child.tail = None
         if child not in blocks and child.tag not in BLOCKS:
             erase(child)
+
+
+def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, None]:
+    """`keep_main_content` for a caller that has not read the page's offers."""
+    return keep_main_content(root, metadata, (), checkpoint), None

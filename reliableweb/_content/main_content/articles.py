@@ -1,0 +1,45 @@
+"""Two rules for articles, the only kind of page on which less is kept than the model would have."""
+
+from __future__ import annotations
+
+import re
+
+from .choice import Choice
+from .clutter import spell
+from .page_kinds import LIKELY
+from .signals import Signals
+
+_COMMENTS_NAME = re.compile(
+    r"(?<!\S)(?:comments|comments?[-_]?(?:list|area|section|container|wrapper)|disqus_thread)(?!\S)"
+)
+# A news page with many teasers looks a little like a listing.
+_SURELY_LISTING = 0.4
+# The share of the expected content that makes a group the body.
+_BULK = 0.6
+_SURE = 0.65
+
+
+def doubt_comments(signals: Signals, chances: list[float]) -> None:
+    """Long comments under a short article can pass for its content. Set their chances to nothing."""
+    layout = signals.layout
+    if not signals.metadata.is_article or signals.kinds.thread > LIKELY or signals.headline is None:
+        return
+    after_headline = range(signals.headline + 1, len(layout.blocks))
+    first_prose = next((number for number in after_headline if layout.blocks[number].prose), len(layout.blocks))
+    for number, group in enumerate(layout.groups):
+        start, end = layout.starts[number], layout.ends[number]
+        if start > first_prose and group.prose and _COMMENTS_NAME.search(spell(group.names)):
+            chances[start:end] = [0.0] * (end - start)
+
+
+def drop_strays(choice: Choice) -> None:
+    """Text that lies apart from an article's body, such as a teaser, stays only if the model is sure of it."""
+    layout, kinds = choice.layout, choice.signals.kinds
+    if max(kinds.thread, kinds.reference, kinds.product) > LIKELY or kinds.listing > _SURELY_LISTING:
+        return
+    expected = [block.size * chance for block, chance in zip(layout.blocks, choice.chances, strict=True)]
+    body = layout.blocks_in(layout.smallest_group_with(expected, _BULK))
+    # What lies between the headline and the body is its lead.
+    start = min(body.start, choice.signals.headline or 0)
+    outside = (*range(start), *range(body.stop, len(layout.blocks)))
+    choice.drop(number for number in outside if choice.chances[number] < _SURE)

@@ -1,0 +1,67 @@
+"""From each block's chance of being content to a first choice of blocks, which rules then add to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .page_kinds import LIKELY
+from .signals import Signals
+
+# Makes up for what the rules add. Cross-validated scores hardly move between 1 and 1.2.
+_STRICTNESS = 1.05
+# The model is least sure of listings, and leaves holes in them.
+_STRICTNESS_ON_LISTINGS = 0.85
+# A block whose chance is under this share of the threshold is surely clutter.
+_HOPELESS = 0.15
+
+
+class Choice:
+    """Which blocks are `kept`, and which are at least `possible`. At least one is kept."""
+
+    def __init__(self, signals: Signals, chances: list[float]) -> None:
+        self.signals = signals
+        self.layout = signals.layout
+        self.chances = chances
+        strictness = _STRICTNESS
+        if signals.kinds.listing > LIKELY:
+            strictness = _STRICTNESS_ON_LISTINGS
+        self.threshold = min(strictness * best_threshold(self.sizes(), chances), max(chances))
+        self.kept = [chance >= self.threshold for chance in chances]
+        self.possible = [chance >= _HOPELESS * self.threshold for chance in chances]
+
+    def keep(self, blocks: Iterable[int]) -> None:
+        # A rule may still be reading `kept` while it yields, so nothing changes until it has finished.
+        for number in list(blocks):
+            self.kept[number] = True
+
+    def drop(self, blocks: Iterable[int]) -> None:
+        """Nothing is dropped if nothing would be left."""
+        kept = list(self.kept)
+        for number in blocks:
+            kept[number] = False
+        if any(kept):
+            self.kept = kept
+
+    def sizes(self) -> list[int]:
+        return [block.size for block in self.layout.blocks]
+
+    def kept_sizes(self) -> list[int]:
+        """For each block, its size if it is kept, and else 0."""
+        return [block.size * is_kept for block, is_kept in zip(self.layout.blocks, self.kept, strict=True)]
+
+    def span(self) -> range:
+        """The blocks from the first that is kept to the last."""
+        return range(self.kept.index(True), len(self.kept) - self.kept[::-1].index(True))
+
+
+def best_threshold(sizes: list[int], chances: list[float]) -> float:
+    """The least chance worth keeping: half of the best F1 to be expected. The less sure the model, the more is kept."""
+    wanted = sum([size * chance for size, chance in zip(sizes, chances, strict=True)])
+    right = returned = threshold = 0.0
+    for chance, size in sorted(zip(chances, sizes, strict=True), reverse=True):
+        if chance < threshold:
+            break
+        right += size * chance
+        returned += size
+        threshold = right / (returned + wanted)
+    return threshold

@@ -1,0 +1,86 @@
+"""Keeps footnotes and the captions that say something, and takes the edit links out of headings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from reliableweb._content.html.elements import HEADINGS, Checkpoint, Element, erase, text_of
+
+from .choice import Choice
+from .clutter import FOOTNOTE_NAME, spell
+from .outline import Box
+
+_FOOTNOTE_WORDS = frozenset({"footnote", "footnotes", "endnote", "endnotes"})
+_NUMBERED_CAPTION = re.compile(
+    r"(?:fig(?:ure|ura)?|table|tab(?:elle|la|leau)|abb(?:ildung)?|chart|listing|[图圖図表])\.? ?\d", re.I
+)
+_EDIT = re.compile(r"(?<![a-z])(?:ve)?(?:action=)?edit(?:section|link)?(?![a-z])", re.I)
+_LONGEST_EDIT_LINK = 60
+
+
+def footnotes(choice: Choice) -> Iterator[int]:
+    """The blocks that are named as footnotes, and those that a raised mark links to."""
+    layout = choice.layout
+    targets = _targets_of_marks(layout.page.element)
+    has_named_notes = not _FOOTNOTE_WORDS.isdisjoint(choice.signals.name_words)
+    if not targets and not has_named_notes:
+        return
+    first_kept = choice.span().start
+    kept_sizes = layout.totals(choice.kept_sizes())
+
+    def is_note(box: Box) -> bool:
+        is_target = any(identifier in targets for _, _, identifier in box.names)
+        return is_target or bool(FOOTNOTE_NAME.search(spell(box.names)))
+
+    for number, group in enumerate(layout.groups):
+        # A wrapper of the content may be named "has-footnotes".
+        if layout.starts[number] > first_kept and 2 * kept_sizes[number] < kept_sizes[0] and is_note(group):
+            yield from layout.blocks_in(number)
+    for number in range(first_kept, len(layout.blocks)):
+        if not choice.kept[number] and is_note(layout.blocks[number]):
+            yield number
+
+
+def _targets_of_marks(root: Element) -> set[str]:
+    targets = set()
+    for mark in root.iter("sup"):
+        for link in (mark.getparent(), mark.find("a")):
+            if link is not None and link.get("href", "").startswith("#"):
+                targets.add(link.get("href", "")[1:])
+    return targets - {""}
+
+
+def captions(choice: Choice) -> Iterator[int]:
+    """Numbered captions, which the text refers to. Outside news and blogs, also any that is a whole sentence."""
+    span = choice.span()
+    is_article = choice.signals.metadata.is_article
+    for number in range(span.start, min(span.stop + 1, len(choice.kept))):
+        block = choice.layout.blocks[number]
+        if choice.kept[number] or block.is_mostly_links():
+            continue
+        is_sentence = block.prose > 0 and block.text[-1] in ".。" and block.has_tag("figcaption")
+        if _NUMBERED_CAPTION.match(block.text) or (is_sentence and not is_article):
+            yield number
+
+
+def remove_edit_links(root: Element, checkpoint: Checkpoint) -> None:
+    """Wikis put an "[edit]" link in each heading, or just after it."""
+    for heading in list(root.iter(*HEADINGS)):
+        checkpoint()
+        for element in (*heading[:1], *heading[-1:], heading.getnext()):
+            if element is not None and element.tag in ("span", "a", "small") and _is_edit_link(element, heading):
+                erase(element)
+
+
+def _is_edit_link(element: Element, heading: Element) -> bool:
+    link = next(element.iter("a"), None)
+    if link is None:
+        return False
+    text = text_of(element).strip()
+    if len(text) > _LONGEST_EDIT_LINK or text == text_of(heading).strip():
+        return False
+    is_bracketed = text.startswith("[") and text.endswith("]")
+    if is_bracketed or text.lower() == "edit":
+        return bool(_EDIT.search(f"{text} {link.get('href', '')[:500]} {element.get('class', '')[:200]}"))
+    return "editsection" in element.get("class", "")

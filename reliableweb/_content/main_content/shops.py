@@ -1,0 +1,109 @@
+"""Keeps what shops' pages are read for: the price and stock of a product, or the items of a listing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from .cards import facts_of_kept_cards, find_cards, linked_rows, listed_items, main_cards
+from .choice import Choice
+from .clutter import spell
+from .offers import Offer
+from .page_kinds import LIKELY
+from .prices import has_price, tells_stock
+from .stated_prices import own_offer, shows_price
+
+_SHOP_WORDS = frozenset({"price", "prices", "preis", "prix", "precio", "prezzo", "product", "cart", "basket"})
+_PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|cena|amount")
+_OTHER_ITEMS = re.compile(r"related|recommend|similar|up-?sell|cross-?sell|also|recently|carousel|mini-?cart|sponsor")
+# How far from the headline, in blocks, a product's price is looked for.
+_BLOCKS_BEFORE, _BLOCKS_AFTER = 8, 60
+# Without a stated price to look for, a former price or a shipping fee may come before the right one.
+_MOST_PRICE_TAGS = 3
+# More than a row of recommendations has.
+_MANY_CARDS = 16
+
+
+def keep_shop_facts(choice: Choice, offers: Sequence[Offer]) -> None:
+    signals, layout = choice.signals, choice.layout
+    kinds = signals.kinds
+    if not (offers or max(kinds.product, kinds.listing) > LIKELY or signals.name_words & _SHOP_WORDS):
+        return
+    priced = [has_price(block.text) for block in layout.blocks]
+    cards = find_cards(layout, priced)
+    offer = own_offer(offers, layout.page.element, signals.metadata.document.title)
+    if offer is not None or kinds.product > max(LIKELY, kinds.listing):
+        _keep_product(choice, priced, cards, offer)
+    elif kinds.listing > LIKELY or not signals.metadata.is_article:
+        nearby = _blocks_near_headline(choice, cards)
+        _keep_price_tags(choice, _named_tags(choice, nearby, priced), nearby)
+        _keep_listing(choice, main_cards(layout, cards))
+    choice.keep(facts_of_kept_cards(choice, cards, priced))
+
+
+def _keep_product(choice: Choice, priced: list[bool], cards: list[int], offer: Offer | None) -> None:
+    blocks = choice.layout.blocks
+    nearby = _blocks_near_headline(choice, cards)
+    tags = [number for number in nearby if priced[number]]
+    if offer is not None:
+        # The page may show many amounts. The one that it also states is the product's.
+        shown = [number for number in tags if shows_price(blocks[number].text, offer)]
+        _keep_name_and_stock(choice, nearby)
+        choice.keep(shown[:1])
+    elif tags:
+        _keep_price_tags(choice, _named_tags(choice, nearby, priced) or tags, nearby)
+    else:
+        # With no price of its own, another item's would be taken for the product's.
+        choice.drop(number for card in cards for number in choice.layout.blocks_in(card))
+
+
+def _keep_price_tags(choice: Choice, tags: list[int], nearby: list[int]) -> None:
+    if tags:
+        choice.keep(tags[:_MOST_PRICE_TAGS])
+        _keep_name_and_stock(choice, nearby)
+
+
+def _keep_name_and_stock(choice: Choice, nearby: list[int]) -> None:
+    stock_notes = [number for number in nearby if tells_stock(choice.layout.blocks[number])]
+    choice.keep(stock_notes[:1])
+    if choice.signals.headline is not None:
+        choice.keep([choice.signals.headline])
+
+
+def _keep_listing(choice: Choice, cards: list[int]) -> None:
+    layout = choice.layout
+    is_mostly_cards = sum(layout.groups[card].size for card in cards) > sum(choice.kept_sizes())
+    if choice.signals.kinds.listing > LIKELY or is_mostly_cards or len(cards) >= _MANY_CARDS:
+        choice.keep(listed_items(layout, cards))
+        choice.keep(linked_rows(layout))
+
+
+def _blocks_near_headline(choice: Choice, cards: list[int]) -> list[int]:
+    """The blocks around the headline that are not about other items: those after it, and then those before."""
+    layout = choice.layout
+    headline = choice.signals.headline
+    if headline is None:
+        headline = choice.span().start
+    after = range(headline, min(headline + _BLOCKS_AFTER, len(layout.blocks)))
+    before = range(headline - 1, max(headline - _BLOCKS_BEFORE, -1), -1)
+    around_headline = set(layout.ancestors(headline))
+    groups = {group for number in (*after, *before) for group in layout.ancestors(number)} - around_headline
+    of_other_items = groups.intersection(cards)
+    of_other_items |= {group for group in groups if _OTHER_ITEMS.search(spell(layout.groups[group].names))}
+    return [
+        number
+        for number in (*after, *before)
+        if of_other_items.isdisjoint(layout.ancestors(number))
+        and not _OTHER_ITEMS.search(spell(layout.blocks[number].names))
+    ]
+
+
+def _named_tags(choice: Choice, numbers: list[int], priced: list[bool]) -> list[int]:
+    """The blocks that have a price, and are named for it or lie directly in a group that is."""
+    layout = choice.layout
+    named = []
+    for number in numbers:
+        parent = layout.groups[layout.block_parents[number]]
+        if priced[number] and _PRICE_NAME.search(spell([*layout.blocks[number].names, parent.names[0]])):
+            named.append(number)
+    return named
