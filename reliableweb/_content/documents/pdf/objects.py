@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from reliableweb._core.process import import_lock
 
+# To read a page, pypdf first expands the map of every font that the page lists, at up to 7 MB each.
+_MOST_FONTS = 40
 _SUBSET_PREFIX = re.compile(r"^/?(?:[A-Z]{6}\+)?")
 _UNICODE_NAME = re.compile(r"u(?:ni)?([0-9A-F]{4})")
 
@@ -49,7 +51,8 @@ class Objects:
     def text(self, page_index: int) -> str:
         """pypdf's own reading of a page; empty if it would have to guess at a font."""
         try:
-            if any(_is_composite(font) and "/ToUnicode" not in font for font in self._fonts_on(page_index)):
+            fonts = self._fonts_on(page_index)
+            if len(fonts) > _MOST_FONTS or any(_is_composite(font) and "/ToUnicode" not in font for font in fonts):
                 return ""
             return str(self._reader.pages[page_index].extract_text())
         except Exception:

@@ -25,6 +25,7 @@ _USUAL_LINE_SPACING = 1.2
 _DOT_LEADER = re.compile(r"\. ?\.(?: ?\.){3,}")
 _BULLET = re.compile(r"^[•·▪■●○◦‣►▶➢] ?")
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})*\.?")
+_PAGE_NUMBER = re.compile(r"(?:Page )?\d{1,3}(?: (?:/|of) \d+)?")
 _EQUATION_NUMBER = re.compile(r"\(\d[\d.]*\)")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _SENTENCE_ENDS = (".", "!", "?", ":", "。", "！", "？", "：")
@@ -44,6 +45,8 @@ class Writer:
         self._study(lines)
         blocks = []
         run: list[Line] = []
+        if _starts_with_running_head(lines):
+            run, lines = lines[:1], lines[1:]
         for item in find_tables(lines, self._is_code, self._is_never_a_row, self._joiner.join):
             if isinstance(item, Line):
                 run.append(item)
@@ -156,6 +159,15 @@ class Writer:
         if is_bold_line and not text[-1].isdigit():  # which would be an entry in a table of contents
             return len(_HEADING_SIZES) + 1
         return 0
+
+
+def _starts_with_running_head(lines: list[Line]) -> bool:
+    """A title beside the page's number would otherwise become the header of a table under it."""
+    if len(lines) < 2 or len(lines[0].spans) != 2:
+        return False
+    head = lines[0]
+    has_number = any(_PAGE_NUMBER.fullmatch(span.text) for span in head.spans)
+    return has_number and lines[1].y - head.y > 2.2 * head.size
 
 
 def _shorten_leaders(text: str) -> str:
