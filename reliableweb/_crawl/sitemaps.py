@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from reliableweb._content.decoding import decode_text
+from reliableweb._content.decoding import decode_text, decode_xml
+from reliableweb._content.documents.xml_tree import mend_ampersands
 from reliableweb._core.dates import parse_date
 from reliableweb._models import Link
 
@@ -18,9 +19,8 @@ from reliableweb._models import Link
 MAX_BYTES = 52_428_800
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_ROOT_TAG = re.compile(rb"<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]", re.I)
-_ROOT_WITHIN_BYTES = 8192
-_CDATA_OR_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.{0,4096}?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x\w+);)", re.S)
+_ROOT_TAG = re.compile(r"<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]", re.I)
+_ROOT_WITHIN_CHARS = 8192
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{0,500})\]\(\s*<?((?:[^()\s<>]|\([^()\s]{0,200}\)){1,2048})")
 _URL_LINE = re.compile(r"""^[ \t"']*(https?://[^\s"]+)""", re.I | re.M)
 
@@ -44,18 +44,18 @@ def unpack(body: bytes) -> tuple[bytes, bool]:
 
 
 def read_listing(body: bytes, content_type: str) -> Listing:
-    text = decode_text(body, content_type).encode()
-    root = _ROOT_TAG.search(text, 0, _ROOT_WITHIN_BYTES)
+    text = decode_xml(body, content_type)
+    root = _ROOT_TAG.search(text, 0, _ROOT_WITHIN_CHARS)
     if root is None:
-        return Listing("pages", _plain_urls(text.decode()))
+        return Listing("pages", _plain_urls(text))
     tag = root[1].lower()
-    if tag == b"html":
+    if tag == "html":
         return Listing("other", iter(()))
-    if tag not in (b"urlset", b"sitemapindex"):
+    if tag not in ("urlset", "sitemapindex"):
         return Listing("feed", iter(()))
     # What precedes the root is left out: generators print warnings there, and it could declare entities.
-    entries = _xml_entries(text[root.start() :])
-    return Listing("pages" if tag == b"urlset" else "sitemaps", entries)
+    entries = _xml_entries(mend_ampersands(text[root.start() :]).encode(errors="replace"))
+    return Listing("pages" if tag == "urlset" else "sitemaps", entries)
 
 
 def markdown_links(body: bytes, content_type: str) -> Iterator[Link]:
@@ -71,8 +71,6 @@ def _plain_urls(text: str) -> Iterator[Link]:
 
 
 def _xml_entries(xml: bytes) -> Iterator[Link]:
-    # Many sitemaps leave the ampersands of their URLs unescaped, and a forgiving parser would drop them.
-    xml = _CDATA_OR_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
     # A file that was cut may end in half a URL.
     last_end_tag = xml.rfind(b"</")
     xml = xml[: xml.find(b">", last_end_tag) + 1 or last_end_tag]
