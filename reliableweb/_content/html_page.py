@@ -10,7 +10,9 @@ from reliableweb._models import Document, Outcome
 from .html.elements import Checkpoint, Element, carry_on, count_elements
 from .html.tree import Tree, parse
 from .html.visible import keep_visible
-from .main_content.pruning import drop_clutter
+from .main_content.offers import Offer, read_offers
+from .main_content.pruning import keep_main_content
+from .main_content.stated_prices import state_offers
 from .markdown.writer import to_markdown
 from .metadata import body_text
 from .metadata.anchors import read_anchors
@@ -83,19 +85,21 @@ def to_document(
     root = tree.root
     is_large = tree.size > _QUICK_BYTES
     often = _frequent_checkpoint(tree, checkpoint)
-    metadata = prepare(root, url, often)
+    metadata, offers = prepare(root, url, often)
     title = metadata.document.title or heading_title(root)
     checkpoint()
     if main_content and not (is_large and count_elements(root) > _MOST_JUDGED_ELEMENTS):
-        root, _ = drop_clutter(root, metadata, often)
+        root = keep_main_content(root, metadata, offers, often)
         checkpoint()
+    state_offers(root, offers, title)
     anchors = read_anchors(root, often)
     markdown = to_markdown(root, metadata.base_url, include_links, often)
     return replace(metadata.document, markdown=markdown, title=title, anchors=anchors, truncated=tree.truncated)
 
 
-def prepare(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
-    """Read a page's metadata, then leave in its tree only what a visitor can see."""
+def prepare(root: Element, url: str, checkpoint: Checkpoint) -> tuple[Metadata, list[Offer]]:
+    """Read a page's metadata and offers, then leave in its tree only what a visitor can see."""
     metadata = read_metadata(root, url, checkpoint)
+    offers = read_offers(root, metadata.document.data, checkpoint)
     keep_visible(root, checkpoint)
-    return metadata
+    return metadata, offers

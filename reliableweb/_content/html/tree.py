@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from lxml import etree
 
@@ -12,16 +11,6 @@ from .elements import Checkpoint, Element, carry_on
 from .repair import flatten, nested_tags
 
 _FLATTENING_ROUNDS = 3
-
-
-class Content(NamedTuple):
-    """Of a page's main content, once chosen: its bytes outside links, and whether `main` or `article` holds it."""
-
-    size: int = 0
-    is_marked: bool = False
-
-
-UNCHOSEN = Content()
 
 
 @dataclass
