@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from reliableweb._errors import WebError
+from reliableweb._errors import InvalidArgument, WebError
 from reliableweb._version import VERSION
 
 from .crawl import crawl_command, map_command
@@ -72,13 +72,16 @@ def _set_up_output() -> None:
 def _complain_of_usage(error: click.UsageError) -> None:
     command = error.ctx.command_path if error.ctx else "reliableweb"
     message = error.format_message()
+    if f": {command.split()[0]} " in message:
+        complain(message)  # it ends with the command to type
+        return
     if not message.endswith((".", "?")):
         message += "."
     complain(f"{message} See {command} --help.")
 
 
 def main() -> NoReturn:
-    """Exits with 0, with 1 if the work failed, or with 2 if the command was mistyped."""
+    """Exits with 0, with 1 if the work failed, or with 2 if an argument or a setting is wrong."""
     _set_up_output()
     try:
         sys.exit(cli.main(prog_name="reliableweb", standalone_mode=False))
@@ -87,6 +90,9 @@ def main() -> NoReturn:
         sys.exit(2)
     except click.ClickException as error:
         complain(error.format_message())
+    except InvalidArgument as error:
+        complain(describe(error))
+        sys.exit(2)
     except WebError as error:
         complain(describe(error))
     except OSError as error:  # such as a full disk; click has seen to a closed pipe

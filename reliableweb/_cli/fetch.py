@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import re
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
 
 import click
 
-from reliableweb._errors import WebError
+from reliableweb._errors import InvalidArgument, WebError
 
 from .pages import PagePrinter, output_option, page_options, save_outcome, shape_of, show_counts
 from .support import errors_as_json, json_option, open_client, with_progress
@@ -16,6 +20,8 @@ from .support import errors_as_json, json_option, open_client, with_progress
 if TYPE_CHECKING:
     from reliableweb._client.client import Client
     from reliableweb._models import Page
+
+_PATH = re.compile(r"\.{0,2}/(?!/)|~/|[A-Za-z]:\\")
 
 
 @click.command()
@@ -43,6 +49,8 @@ def fetch_command(
     """
     if not urls and sys.stdin.isatty():
         raise click.UsageError("Give a URL, or pipe URLs in.")
+    for url in urls:
+        _refuse_local_file(url)
     arguments = given | {"main_content": not whole_page, "readers": ",".join(readers) or None}
     if output:
         failed = _fetch_into_folder(urls or ("-",), arguments, output, as_json)
@@ -51,12 +59,24 @@ def fetch_command(
     context.exit(1 if failed else 0)
 
 
+def _refuse_local_file(argument: str) -> None:
+    path = argument
+    if argument.lower().startswith("file:"):
+        path = unquote(urlsplit(argument).path)
+    elif not os.path.isfile(argument) and not _PATH.match(argument):
+        return
+    if path.lower().endswith(".txt"):
+        advice = f"To fetch the URLs that it lists, type: reliableweb fetch < {shlex.quote(path)}"
+    else:
+        advice = f"To convert it, type: reliableweb extract {shlex.quote(path)}"
+    raise click.UsageError(f"That is a local file, not a URL. {advice}")
+
+
 def _print_pages(urls: tuple[str, ...], arguments: dict[str, Any], as_json: bool) -> int:
-    with errors_as_json(as_json):
-        pages = _fetch(open_client(), urls, arguments)
     printer = PagePrinter(as_json=as_json, alone=_count(urls) == 1)
-    for url, outcome in with_progress(pages, _count(urls), "Fetching"):
-        printer.show(url, outcome)
+    with errors_as_json(as_json):
+        for url, outcome in with_progress(_fetch(open_client(), urls, arguments), _count(urls), "Fetching"):
+            printer.show(url, outcome)
     return printer.failed
 
 
@@ -67,8 +87,8 @@ def _fetch_into_folder(urls: tuple[str, ...], arguments: dict[str, Any], output:
     with open_folder(output, shape_of(client, arguments)) as folder:
         with errors_as_json(as_json):
             pages = _fetch(client, urls, arguments, folder.manifest)
-        for url, outcome in with_progress(pages, _count(urls), "Fetching"):
-            save_outcome(folder, url, outcome)
+            for url, outcome in with_progress(pages, _count(urls), "Fetching"):
+                save_outcome(folder, url, outcome)
         show_counts(folder.summary(), as_json)
     return folder.counts["failed"]
 
@@ -89,6 +109,8 @@ def _fetch_one(
     outcome: Page | WebError
     try:
         outcome = client.fetch(url, previous=earlier, **arguments)
+    except InvalidArgument:
+        raise
     except WebError as error:
         outcome = error
     yield url, outcome

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import shlex
 import textwrap
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -19,6 +21,8 @@ F = TypeVar("F", bound=Callable[..., None])
 _SNIPPET_CHARS = 300
 _INDENT = "   "
 _DEGRADED = "The search was degraded: only last-resort engines answered, so much may be missing."
+# One dash, and then something other than our own short options.
+_DASHED_WORD = re.compile(r"-(?!-|$|h$|n\d*$)")
 _SHARED_OPTIONS = (
     click.argument("query", nargs=-1, required=True),
     click.option("--topic", type=click.Choice(["general", "news"], case_sensitive=False)),
@@ -38,13 +42,27 @@ _SHARED_OPTIONS = (
 
 class _QueryCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """`-site:x.org` is a word of the query. A space in front keeps click from reading it as an option."""
-        words = []
-        for word in args:
+        words: list[str] = []
+        for previous, word in zip(["", *args], args, strict=False):
             if word.lower().startswith("-site:"):
-                word = f" {word}"
+                word = f" {word}"  # a space in front keeps click from reading it as an option
+            elif "--" not in words and _DASHED_WORD.match(word) and not self._takes_value(previous):
+                raise _dash_error(ctx, word)
             words.append(word)
-        return super().parse_args(ctx, words)
+        try:
+            return super().parse_args(ctx, words)
+        except click.NoSuchOption as error:
+            if error.possibilities:
+                raise
+            raise _dash_error(ctx, next(word for word in args if word.startswith(error.option_name))) from None
+
+    def _takes_value(self, word: str) -> bool:
+        return any(word in option.opts and not getattr(option, "is_flag", False) for option in self.params)
+
+
+def _dash_error(context: click.Context, word: str) -> click.UsageError:
+    example = f"{context.command_path} -- {shlex.quote(word)}"
+    return click.UsageError(f"No such option. If it is part of the query, put -- before the query: {example}", context)
 
 
 def _shared_options(command: F) -> F:
@@ -54,7 +72,9 @@ def _shared_options(command: F) -> F:
 
 
 @click.command(cls=_QueryCommand)
-@click.option("-n", "--max-results", default=8, show_default=True, help="How many results to show.")
+@click.option(
+    "-n", "--max-results", type=click.IntRange(1), default=8, show_default=True, help="How many results to show."
+)
 @_shared_options
 def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search the web with several engines at once."""
@@ -73,9 +93,11 @@ def search_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bo
 
 
 @click.command(cls=_QueryCommand)
-@click.option("--max-pages", type=int, help="How many pages to read: 5 of a search by default, or every --source.")
+@click.option(
+    "--max-pages", type=click.IntRange(1), help="How many pages to read: 5 of a search by default, or every --source."
+)
 @click.option("--source", "sources", multiple=True, metavar="URL", help="Read this and do not search. Repeatable.")
-@click.option("--max-chars", default=8000, show_default=True, help="How much text to return.")
+@click.option("--max-chars", type=click.IntRange(1), default=8000, show_default=True, help="How much text to return.")
 @_shared_options
 def research_command(query: tuple[str, ...], engines: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search, read the top pages, and show the best passages."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -11,6 +11,10 @@ from reliableweb._errors import WebError
 from reliableweb._output.terminal import format_seconds, table_lines
 
 from .support import json_option, open_client, show, show_json, show_table, with_progress
+
+if TYPE_CHECKING:
+    from reliableweb._models import Attempt
+    from reliableweb._settings.limits import Limits
 
 _QUERY = "tide pools"
 _PAGE = "https://en.wikipedia.org/wiki/Tide_pool"
@@ -25,6 +29,7 @@ class _Check(NamedTuple):
     passed: bool | None
     seconds: float | None
     detail: str
+    attempts: tuple[Attempt, ...] = ()
 
 
 @click.command()
@@ -36,8 +41,6 @@ def verify_command(offline: bool, as_json: bool) -> None:
         checks = _verify_offline(as_json)
     else:
         checks = _verify_live(as_json)
-    if as_json:
-        show_json(checks)
     failed = [check["name"] for check in checks if check["passed"] is False]
     if failed:
         raise click.ClickException(f"{len(failed)} of {len(checks)} checks failed: {', '.join(failed)}.")
@@ -54,12 +57,20 @@ def _verify_offline(as_json: bool) -> list[dict[str, Any]]:
             show(f"{_VERDICTS[check.passed]:7}{check.name}", fg="green" if check.passed else "red")
             for line in check.detail.splitlines():
                 show(f"       {line}".rstrip())
-    return [{"name": check.name, "passed": check.passed, "detail": check.detail} for check in checks]
+    rows = [{"name": check.name, "passed": check.passed, "detail": check.detail} for check in checks]
+    if as_json:
+        show_json(rows)
+    return rows
 
 
 def _verify_live(as_json: bool) -> list[dict[str, Any]]:
-    checks = _call_each_provider()
-    if not as_json:
+    from .bug_report import build_report, collect_reply_shapes
+
+    with collect_reply_shapes() as shapes:
+        checks = _call_each_provider()
+    if as_json:
+        show_json(build_report([check._asdict() for check in checks], shapes, _QUERY))
+    else:
         rows = [
             (check.name, check.job, _VERDICTS[check.passed], format_seconds(check.seconds), check.detail)
             for check in checks
@@ -80,37 +91,43 @@ def _call_each_provider() -> list[_Check]:
     settings, _ = read_settings({}, KNOWN_PROVIDERS)
     providers = build_providers(settings)
     readers = [name for name in settings.readers if name not in providers.lacking_keys]
+    caps = settings.limits or {}
     pool = Pool("verify")
-    running = [pool.submit(_check, engine.name, "search") for engine in providers.engines]
-    running += [pool.submit(_check, name, "fetch") for name in readers]
+    running = [pool.submit(_check, engine.name, "search", caps) for engine in providers.engines]
+    running += [pool.submit(_check, name, "fetch", caps) for name in readers]
     for _done in with_progress(as_completed(running), len(running), "Checking"):
         pass
     skipped = [_Check(name, "", None, None, f"no key: {how_to_add_key(name)}") for name in providers.lacking_keys]
     return [future.result() for future in running] + skipped
 
 
-def _check(name: str, job: str) -> _Check:
+def _check(name: str, job: str, caps: Limits) -> _Check:
+    # An old cooldown must not stand in for the provider's answer, but a cap is counted in the shared store.
+    settings: dict[str, Any] = {"search_cache_ttl": 0, "fetch_cache_ttl": 0}
+    if not caps.get(name):
+        settings["state"] = "memory://"
     start = time.monotonic()
     try:
         if job == "search":
-            passed, detail = _try_engine(name)
+            passed, detail, attempts = _try_engine(name, settings)
         else:
-            passed, detail = _try_reader(name)
+            passed, detail, attempts = _try_reader(name, settings)
     except WebError as error:
-        passed, detail = False, str(error)
-    return _Check(name, job, passed, time.monotonic() - start, detail)
+        passed, detail, attempts = False, str(error), error.attempts
+    return _Check(name, job, passed, time.monotonic() - start, detail, attempts)
 
 
-def _try_engine(name: str) -> tuple[bool, str]:
-    # State in memory: neither a cached answer nor an old cooldown may stand in for the provider.
-    found = open_client(state="memory://", engines=[name]).search(_QUERY)
-    return len(found) > 0, f"{len(found)} results"
+def _try_engine(name: str, settings: dict[str, Any]) -> tuple[bool, str, tuple[Attempt, ...]]:
+    with open_client(engines=[name], **settings) as client:
+        found = client.search(_QUERY)
+    return len(found) > 0, f"{len(found)} results", found.attempts
 
 
-def _try_reader(name: str) -> tuple[bool, str]:
+def _try_reader(name: str, settings: dict[str, Any]) -> tuple[bool, str, tuple[Attempt, ...]]:
     from reliableweb._providers.calls import explain
 
-    page = open_client(state="memory://").fetch(_PAGE, readers=[name])
+    with open_client(**settings) as client:
+        page = client.fetch(_PAGE, readers=[name])
     if page.ok:
-        return True, f"{len(page.markdown):,} characters"
-    return False, explain(page.attempts)
+        return True, f"{len(page.markdown):,} characters", page.attempts
+    return False, explain(page.attempts), page.attempts

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import shlex
 import stat
 import subprocess
 import sys
@@ -56,7 +57,7 @@ def test_research_prints_passages(fake_web, run):
         (["search", "q", "--engine", "brave"], 1, "keys set brave.\n"),
         (["search", "q", "--engine", "tavly"], 2, "--engine"),
         (["search", "q", "--time-range", "decade"], 2, "--time-range"),
-        (["search", "q", "-n", "0"], 1, "max_results"),
+        (["search", "q", "-n", "0"], 2, "--max-results"),
         (["fetch", "http://127.0.0.1/"], 1, "WEB_BLOCKED_URL"),
         (["fetch", "https://example.org/missing"], 1, "404"),
         (["fetch"], 2, "no URL"),
@@ -86,7 +87,7 @@ def test_standard_input_can_come_beside_other_urls(fake_web, run):
 
 def test_a_wrong_option_of_fetch_is_an_error_in_json_too(run):
     code, out, _ = run("fetch", "--json", "--reader", "jna", "example.org")
-    assert code == 1 and json.loads(out)["error"]["code"] == "WEB_INVALID_ARGUMENT"
+    assert code == 2 and json.loads(out)["error"]["code"] == "WEB_INVALID_ARGUMENT"
 
 
 def test_no_results_come_with_their_reason(fake_web, run):
@@ -110,6 +111,78 @@ def test_verify_checks_each_provider_and_fails_if_one_does(fake_web, run):
     rows = {line.split()[0]: line for line in out.splitlines()}
     assert "FAILED" in rows["tavily"] and "ok" in rows["jina"] and "skipped" in rows["brave"]
     assert code == 1 and "tavily" in err
+
+
+def test_verify_json_is_a_report_without_keys_or_queries(server, run, monkeypatch):
+    reply = {"query": "tide pools", "sekrit-key": 1, "hits": [{"link": "https://x.example/", "rank": 1}]}
+    server.page("/search", reply)
+    monkeypatch.setenv("RELIABLEWEB_SEARXNG_URL", server.url)
+    monkeypatch.setenv("RELIABLEWEB_ENGINES", "searxng,parallel")
+    monkeypatch.setenv("RELIABLEWEB_PARALLEL_MCP_URL", server.page("/mcp", {"error": "No tide+pools here"}, 429))
+    monkeypatch.setenv("RELIABLEWEB_READERS", "jina")
+    monkeypatch.setenv("JINA_API_KEY", "sekrit-key")
+    code, out, _ = run("verify", "--json")
+    report = json.loads(out)
+    assert code == 1 and report["versions"]["reliableweb"] and report["versions"]["urllib3"]
+    checks = {check["name"]: check for check in report["checks"]}
+    assert (checks["parallel"]["outcome"], checks["parallel"]["status"]) == ("rate_limit", 429)
+    (shape,) = report["replies_not_understood"]
+    assert (shape["provider"], shape["body"]["hits"]) == ("searxng", [{"link": "str", "rank": "int"}])
+    assert not [word for word in ("sekrit", "tide", "x.example") if word in out]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "search pools -n 0",
+        "search pools -n 1000",
+        "search pools --budget -1",
+        "search pools --since soon",
+        "search pools --language 7",
+        "research pools --max-pages 0",
+        "fetch example.org --budget 0",
+        "fetch example.org example.com --reader nobody",
+        "crawl example.org --include https://example.org/*",
+        "map example.org -n 0",
+    ],
+)
+def test_wrong_usage_exits_with_2_and_one_line(fake_web, run, arguments):
+    code, out, err = run(*arguments.split())
+    assert (code, out, len(err.splitlines()), fake_web.calls) == (2, "", 1, [])
+
+
+@pytest.mark.parametrize("query", ["-Werror meaning", "-nginx", "-hello", "--no-verify flag"])
+def test_a_query_that_starts_with_a_dash_is_told_what_to_type(fake_web, run, query):
+    code, _, err = run("search", query)
+    (line,) = err.splitlines()
+    command = shlex.split(line.partition("query: ")[2])
+    assert (code, command) == (2, ["reliableweb", "search", "--", query])
+    assert run(*command[1:])[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("argument", "advice"),
+    [
+        ("my report.pdf", "reliableweb extract 'my report.pdf'"),
+        ("./missing.html", "reliableweb extract ./missing.html"),
+        ("file:///tmp/a%20b.html", "reliableweb extract '/tmp/a b.html'"),
+        ("urls.txt", "reliableweb fetch < urls.txt"),
+    ],
+)
+def test_a_local_file_given_to_fetch_is_told_what_to_type(fake_web, run, tmp_path, monkeypatch, argument, advice):
+    monkeypatch.chdir(tmp_path)
+    for name in ("my report.pdf", "urls.txt"):
+        Path(name).touch()
+    code, _, err = run("fetch", argument)
+    assert (code, fake_web.calls) == (2, [])
+    assert err.endswith(f"{advice}\n") and len(err.splitlines()) == 1
+
+
+def test_verify_keeps_to_a_cap(fake_web, run, monkeypatch):
+    monkeypatch.setenv("RELIABLEWEB_ENGINES", "tavily")
+    monkeypatch.setenv("RELIABLEWEB_LIMITS", "tavily=0/day")
+    assert run("verify")[0] == 1
+    assert "tavily" not in {call.provider for call in fake_web.calls}
 
 
 def test_verify_offline_shows_the_main_job(run):
