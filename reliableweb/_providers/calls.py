@@ -23,6 +23,7 @@ from reliableweb._state.rate_headers import read_wait, stated_wait
 from reliableweb._state.turn import Turn
 
 from .base import Failure, Provider, Reply, Request, Send
+from .reply_shape import log_shape
 from .wire import Wire
 
 P = TypeVar("P", bound=Provider, covariant=True)
@@ -71,7 +72,7 @@ class Call(Generic[T]):
     ) -> None:
         self.service = service
         self.future: Future[Answer[T]] = Future()
-        self.sent_at: float | None = None
+        self.waited: float | None = None  # for its turn, once it has been sent
         self._job = job
         self._timeout = timeout
         self._began = time.monotonic()
@@ -131,7 +132,7 @@ class Call(Generic[T]):
         if cooldown:
             return Answer(cooling_attempt(self.service.name, cooldown))
         self._deadline = self._deadline.within(self._timeout)
-        self.sent_at = time.monotonic()
+        self.waited = self.seconds
         self.service.health.queue.mark_sent(self._start)
         return self._ask()
 
@@ -151,6 +152,8 @@ class Call(Generic[T]):
         except InvalidArgument:
             raise
         except Exception as error:  # on a pool thread, where no signal of the caller's can arrive
+            if self._last_reply and not isinstance(error, Failure | WebError):
+                log_shape(self.service.name, self._last_reply, self.service.context.keys)
             return self._fail(_as_failure(error))
         finally:
             health.latency.ended(start, counts=tells_latency)

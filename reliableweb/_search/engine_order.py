@@ -25,6 +25,8 @@ PLACE_SECONDS = 0.05
 SAVING_SECONDS = 3.0
 # and so many are worth not calling an engine whose allowance we believe to be spent.
 SPENT_SECONDS = 12.0
+# The calls in line at such an engine will use up more of its allowance, so that wait counts for this share more.
+SAVING_WAIT_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ def order_engines(services: Sequence[Service[Engine]], healths: Sequence[Provide
         if candidate is leader and candidate.wait + candidate.latency < HOPELESS_SECONDS:
             return penalty
         seconds = candidate.wait + max(candidate.latency, floors[candidate.authority])
+        if penalty:
+            seconds += SAVING_WAIT_SHARE * candidate.wait
         return penalty + seconds + PLACE_SECONDS * candidate.authority
 
     candidates.sort(key=lambda candidate: (_drawbacks(candidate, query), cost(candidate)))

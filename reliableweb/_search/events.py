@@ -24,6 +24,7 @@ class Findings(NamedTuple):
 
 class EngineCall(Protocol):
     future: Future[Answer[Findings]]
+    waited: float | None  # for its turn, once it has been sent
 
     def unanswered(self) -> Attempt: ...
 

@@ -21,13 +21,15 @@ from .timing import EMPTY_PATIENCE_FACTOR, Timing
 BRIEF_REST_SECONDS = 2.0
 # A batch would soon be blocked by the last resorts, so it gives the main engines this share of its budget.
 BATCH_SHARE = 0.75
+# A search that has no answer after this share of its budget asks all its reserves, whatever is still out.
+LAST_CHANCE_SHARE = 0.8
 MAX_CALLS_TO_ONE_ENGINE = 3
 _AFTER_REST_SECONDS = 0.01
 
 
 class _Running(NamedTuple):
     candidate: Candidate
-    late_at: float
+    started_at: float
 
 
 class FanOut:
@@ -44,26 +46,28 @@ class FanOut:
         self._read_order, self._start_call, self._clock, self._in_batch = read_order, start, clock, in_batch
         self._running: dict[EngineCall, _Running] = {}
         self._calls: Counter[str] = Counter()
-        self._rest_ends: dict[str, float] = {}  # of main engines, which may be asked again afterwards
-        self._answers = self._rankings = 0
+        self._seen_resting: set[str] = set()  # since their last call, so they may be asked again
+        self._has_replied: set[str] = set()  # with results or with none
+        self._answers = 0
         self._last_answer_at = 0.0
         self._has_main_ranking = self._has_new_gap = False
         self._refresh_order()
         self._timing = Timing.plan(self._order.candidates, fanout, clock.budget)
         # Last resorts have small allowances themselves. They cannot make up for the others' all day.
-        self._spares_last_resorts = in_batch or self._timing.is_crowded or self._order.is_short_of_allowance
+        self._spares_last_resorts = in_batch or self._order.is_short_of_allowance
 
     def run(self) -> Generator[Event, None, None]:
         """Closing the generator, or an exception in it, abandons the calls that are out."""
         try:
             yield from self._start_needed()
-            while self._running or self._next_rest_end() < self._clock.budget:
+            while self._running or self._next_rest_end() < math.inf:
                 self._clock.wait([call.future for call in self._running], self._next_moment() - self._clock.elapsed())
                 yield from self._collect()
+                if self._needs_fresh_order():
+                    self._refresh_order()
+                    self._timing = self._timing.revised(self._order.candidates)
                 if self._is_over():
                     break
-                if self._has_new_gap or self._likely_answers() < self._timing.wanted:
-                    self._refresh_order()
                 yield from self._start_needed()
         finally:
             abandoned = [Unanswered(call, call.abandon()) for call in self._running]
@@ -72,6 +76,12 @@ class FanOut:
             if not self._calls[name]:
                 yield Skipped(cooling_attempt(name, cooldown))
 
+    def _needs_fresh_order(self) -> bool:
+        if self._answers >= self._timing.wanted:
+            return False
+        has_rest_ended = self._next_rest_end() <= self._clock.elapsed()
+        return self._has_new_gap or has_rest_ended or self._likely_answers() < self._timing.wanted
+
     def _refresh_order(self) -> None:
         self._order = self._read_order()
         self._has_new_gap = False
@@ -79,8 +89,9 @@ class FanOut:
         if self._in_batch:  # which has the time to wait out a fault too
             main = [candidate for candidate in self._order.candidates if not candidate.is_last_resort]
             rests += [(candidate.name, candidate.soft_cooldown) for candidate in main if candidate.soft_cooldown]
-        for name, cooldown in rests:
-            self._rest_ends[name] = self._clock.elapsed() + cooldown.seconds_left + _AFTER_REST_SECONDS
+        now = self._clock.elapsed()
+        self._rest_ends = {name: now + cooldown.seconds_left + _AFTER_REST_SECONDS for name, cooldown in rests}
+        self._seen_resting.update(self._rest_ends)
 
     def _cooldowns(self) -> dict[str, Cooldown]:
         soft = {engine.name: engine.soft_cooldown for engine in self._order.candidates if engine.soft_cooldown}
@@ -95,7 +106,7 @@ class FanOut:
                 self._has_new_gap = True
                 yield Unanswered(call, attempt)
                 continue
-            self._rankings += 1
+            self._has_replied.add(candidate.name)
             self._has_main_ranking |= not candidate.is_last_resort
             if findings.ranking.entries:
                 self._answers += 1
@@ -110,8 +121,8 @@ class FanOut:
         return has_enough or self._clock.elapsed() >= min(self._settles_at(), self._clock.budget)
 
     def _settles_at(self) -> float:
-        is_surely_empty = self._rankings >= self._timing.wanted and not any(map(self._may_ask, self._order.candidates))
-        if is_surely_empty and not self._answers:
+        enough_found_nothing = not self._answers and len(self._has_replied) >= self._timing.wanted
+        if enough_found_nothing and self._has_main_ranking and not any(map(self._may_ask, self._order.candidates)):
             return EMPTY_PATIENCE_FACTOR * self._timing.patience
         return self._timing.settles_at(self._answers, self._last_answer_at)
 
@@ -119,20 +130,23 @@ class FanOut:
         for candidate in self._order.candidates:
             if self._may_ask(candidate) and self._needs(candidate):
                 self._calls[candidate.name] += 1
-                self._rest_ends.pop(candidate.name, None)
-                late_at = self._clock.elapsed() + self._timing.late_after(candidate)
+                self._seen_resting.discard(candidate.name)
                 call = self._start_call(candidate)
-                self._running[call] = _Running(candidate, late_at)
+                self._running[call] = _Running(candidate, self._clock.elapsed())
                 yield Started(call)
 
     def _may_ask(self, candidate: Candidate) -> bool:
-        """An engine is asked again only if it failed, and has rested since."""
-        calls = self._calls[candidate.name]
-        if not calls:
+        if not self._calls[candidate.name]:
             return True
-        has_rested = candidate.name in self._rest_ends and not candidate.soft_cooldown
-        is_out = any(running.candidate.name == candidate.name for running in self._running.values())
-        return has_rested and not is_out and calls < MAX_CALLS_TO_ONE_ENGINE and not self._has_main_ranking
+        has_rested = candidate.name in self._seen_resting and not candidate.soft_cooldown
+        return has_rested and self._may_ask_after_rest(candidate.name)
+
+    def _may_ask_after_rest(self, name: str) -> bool:
+        is_out = any(running.candidate.name == name for running in self._running.values())
+        if is_out or name in self._has_replied or self._calls[name] >= MAX_CALLS_TO_ONE_ENGINE:
+            return False
+        has_nothing = not self._answers and not self._has_main_ranking
+        return has_nothing or self._timing.is_short_in_a_crowd(self._answers)
 
     def _needs(self, candidate: Candidate) -> bool:
         wanted = self._timing.wanted
@@ -143,13 +157,22 @@ class FanOut:
             return likely < wanted or (possible == wanted and is_cheap)  # the latter as a spare
         if candidate.is_last_resort and self._next_rest_end() <= self._main_engines_until():
             return False
-        if candidate.supply is Supply.EXHAUSTED or (candidate.is_last_resort and self._spares_last_resorts):
+        is_spared = candidate.is_last_resort and (self._spares_last_resorts or self._timing.is_crowded)
+        if is_spared or candidate.supply is Supply.EXHAUSTED:
             wanted = 1
-        return possible < wanted or (likely < wanted and self._clock.elapsed() >= self._reserves_at(candidate))
+        now = self._clock.elapsed()
+        is_last_chance = not self._answers and now >= LAST_CHANCE_SHARE * self._clock.budget
+        return is_last_chance or possible < wanted or (likely < wanted and now >= self._reserves_at(candidate))
 
     def _likely_answers(self) -> int:
         now = self._clock.elapsed()
-        return self._answers + sum(now < running.late_at for running in self._running.values())
+        return self._answers + sum(now < late_at for late_at in self._late_moments())
+
+    def _late_moments(self) -> list[float]:
+        return [
+            running.started_at + self._timing.late_after(running.candidate, call.waited)
+            for call, running in self._running.items()
+        ]
 
     def _reserves_at(self, candidate: Candidate) -> float:
         if self._in_batch and candidate.is_last_resort:
@@ -163,22 +186,18 @@ class FanOut:
         return min(BRIEF_REST_SECONDS, self._clock.budget / 2)
 
     def _next_rest_end(self) -> float:
-        """When a resting main engine can next be asked, if the search has nothing better to hope for."""
-        if self._answers or self._has_main_ranking:
+        """When a resting main engine that is worth waiting for can be asked."""
+        ends = [end for name, end in self._rest_ends.items() if self._may_ask_after_rest(name)]
+        next_end = min(ends, default=math.inf)
+        if next_end >= min(self._settles_at(), self._clock.budget):
             return math.inf
-        resting = self._cooldowns()
-        ends = [
-            end
-            for name, end in self._rest_ends.items()
-            if name in resting and self._calls[name] < MAX_CALLS_TO_ONE_ENGINE
-        ]
-        return min(ends, default=math.inf)
+        return next_end
 
     def _next_moment(self) -> float:
         """When there is next something to decide, unless a call ends sooner."""
         now = self._clock.elapsed()
-        moments = [running.late_at for running in self._running.values()]
-        moments += [self._timing.reserves_at, self._main_engines_until()]
+        moments = [*self._late_moments(), self._timing.reserves_at, self._main_engines_until()]
+        moments.append(LAST_CHANCE_SHARE * self._clock.budget)
         still_to_come = [moment for moment in moments if moment > now]
         return max(now, min(self._settles_at(), self._next_rest_end(), self._clock.budget, *still_to_come))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .engine_order import FAST_SECONDS, HOPELESS_SECONDS, Candidate
 
@@ -47,7 +47,7 @@ class Timing:
     @classmethod
     def plan(cls, candidates: Sequence[Candidate], fanout: int, budget: float) -> Timing:
         wanted = max(1, min(fanout, len(candidates)))
-        waits = sorted(candidate.wait for candidate in candidates if not candidate.is_reserve)[:wanted]
+        waits = _shortest_waits(candidates, wanted)
         is_crowded = max(waits, default=0.0) > CROWDED_SECONDS
         if is_crowded:
             worth_a_wait = sum(wait < SECOND_ANSWER_SHARE * budget for wait in waits[:CROWDED_ANSWERS])
@@ -58,17 +58,28 @@ class Timing:
         expected = max((seconds for seconds in times if seconds < HOPELESS_SECONDS), default=FAST_SECONDS)
         return cls(wanted, max(MIN_PATIENCE_SECONDS, PATIENCE_FACTOR * expected), budget, is_crowded)
 
-    def late_after(self, candidate: Candidate) -> float:
-        """How long after its start a call is no longer counted on."""
+    def revised(self, candidates: Sequence[Candidate]) -> Timing:
+        """The first searches of a burst see no line when they begin, and find one when their calls are late."""
+        if self.is_crowded or max(_shortest_waits(candidates, self.wanted), default=0.0) <= CROWDED_SECONDS:
+            return self
+        return replace(self, wanted=min(self.wanted, CROWDED_ANSWERS), is_crowded=True)
+
+    def late_after(self, candidate: Candidate, waited: float | None) -> float:
+        """How long after its start a call is no longer counted on. `waited` is None until it has been sent."""
+        if waited is None:
+            waited = LATE_FACTOR * candidate.wait
         usual = max(MIN_LATE_SECONDS, LATE_FACTOR * candidate.latency)
         if self.is_crowded:
-            return min(LATE_FACTOR * candidate.wait + CROWDED_LATE_FACTOR * usual, RESERVES_SHARE * self.budget)
-        return min(candidate.wait + min(usual, self.patience), LATE_SHARE * self.budget)
+            return min(waited + CROWDED_LATE_FACTOR * usual, RESERVES_SHARE * self.budget)
+        return min(waited + min(usual, self.patience), LATE_SHARE * self.budget)
 
     @property
     def reserves_at(self) -> float:
         """From then on, reserves stand in for late calls too, and not only for failed ones."""
         return min((1 + PATIENCE_PER_MISSING) * self.patience, RESERVES_SHARE * self.budget)
+
+    def is_short_in_a_crowd(self, answers: int) -> bool:
+        return self.is_crowded and answers < min(self.wanted, CROWDED_ANSWERS)
 
     def settles_at(self, answers: int, last_answer_at: float) -> float:
         """When a search that has so many answers returns without the rest."""
@@ -76,6 +87,10 @@ class Timing:
             return math.inf
         patience = min(self.patience, max(STRAGGLER_SECONDS, 2 * last_answer_at))
         patience *= 1 + PATIENCE_PER_MISSING * (self.wanted - answers - 1)
-        if self.is_crowded and answers < CROWDED_ANSWERS:
+        if self.is_short_in_a_crowd(answers):
             patience = max(patience, CROWDED_SHARE * self.budget)
         return max(patience, last_answer_at * (1 + GRACE_SHARE))
+
+
+def _shortest_waits(candidates: Sequence[Candidate], count: int) -> list[float]:
+    return sorted(candidate.wait for candidate in candidates if not candidate.is_reserve)[:count]

@@ -21,6 +21,8 @@ from .store_caller import RETRY_SECONDS
 
 # What is left of a window that ends this soon says nothing about the allowance.
 _BRIEF_REPORT_SECONDS = 60
+# For this long after a refusal, a published pace is more than an estimate.
+_RECENT_REFUSAL_SECONDS = 60
 
 
 class Admission(NamedTuple):
@@ -64,7 +66,8 @@ class Allowance:
         def judge(ledger: Ledger) -> Admission:
             now = time.time()
             cap_reached = limits.cap_reached(ledger, now)
-            wait = limits.wait(ledger, now, heed_published=heed_published)
+            was_just_refused = now - ledger.refused_at < _RECENT_REFUSAL_SECONDS
+            wait = limits.wait(ledger, now, heed_published=heed_published or was_just_refused)
             if cap_reached or wait:
                 return Admission(wait=wait, cooldown=cap_reached)
             return Admission(now)

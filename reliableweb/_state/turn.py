@@ -12,6 +12,8 @@ from .health import Health
 # A rest this short is waited out by the calls that were already on their way.
 _BRIEF_REST_SECONDS = 2.0
 _SLOT_POLL_SECONDS = 0.05
+# A published limit is our estimate. It may delay a call by this share of its time, but must not fail it.
+_PATIENCE_SHARE = 0.75
 
 
 class Turn:
@@ -22,8 +24,7 @@ class Turn:
         self._health = health
         self._deadline = deadline
         self._timeout = timeout
-        # A published limit is our estimate. It may delay a call, but must not fail one.
-        self._patience = deadline.within(deadline.left() / 2)
+        self._patience = deadline.within(_PATIENCE_SHARE * deadline.left())
         self._is_counted = False
         self._slot_key: str | None = None
 
@@ -33,7 +34,7 @@ class Turn:
             cooldown = self._health.cooldown(self._deadline)
             if cooldown and not cooldown.soft:
                 wait = cooldown.seconds_left
-                if wait > min(_BRIEF_REST_SECONDS, self._patience.left()):
+                if wait > min(_BRIEF_REST_SECONDS, self._deadline.left()):
                     return cooldown
             else:
                 self.was_cooling = cooldown

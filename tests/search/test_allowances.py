@@ -154,9 +154,11 @@ def test_calls_keep_to_a_published_pace(make_client):
     assert paced.served[3] - began >= 1 and paced.served[6] - began >= 2
 
 
-def test_a_published_pace_fails_no_search(make_client, clock):
-    client = make_client(engines=[Metered("a", free_limits=((1, 5),))])
-    assert client.search("one") and client.search("two", budget=3)
+def test_a_published_pace_fails_no_search(make_client, monkeypatch):
+    monkeypatch.setattr("reliableweb._state.limits._PACED_SECONDS", 600)
+    monkeypatch.setattr("reliableweb._state.turn._PATIENCE_SHARE", 0.01)
+    client = make_client(engines=[Metered("a", free_limits=((1, 600),))])
+    assert client.search("one") and client.search("two", budget=20)
 
 
 @pytest.mark.parametrize(

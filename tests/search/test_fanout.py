@@ -11,7 +11,7 @@ NEVER = 1000.0
 
 
 def engine(name, takes=1.0, outcome="ok", latency=1.0, rests_until=0.0, rests_for=0.0, **traits):
-    return Simulated(name, takes, outcome, latency, rests_until, rests_for, traits)
+    return Simulated(name, takes, outcome, latency, rests_until, rests_for, traits=traits)
 
 
 def last_resort(takes=0.5, outcome="ok"):
@@ -121,7 +121,7 @@ def test_an_engine_that_rests_after_a_fault_only_fills_a_gap():
 
 
 def test_a_rest_that_ends_within_the_budget_is_waited_out():
-    assert run(engine("a", rests_until=8), budget=10).started == [("a", 8.01)]
+    assert run(engine("a", rests_until=9), budget=10).started == [("a", 9.01)]
     too_long = run(engine("a", rests_until=11), budget=10)
     assert (too_long.now, too_long.outcomes) == (0, {"a": "cooling"})
 
@@ -163,3 +163,31 @@ def test_a_crowded_search_settles_for_one_answer_before_its_budget_ends():
 
 def test_a_line_that_would_take_half_the_budget_is_not_joined_for_a_second_answer():
     assert names(run(engine("a"), engine("b", wait=13), engine("c", wait=13))) == ["a"]
+
+
+def test_a_search_that_finds_a_line_later_spends_no_more_calls_and_waits_for_its_second_answer():
+    engines = [engine("a"), engine("b", 2.75), engine("c", NEVER), engine("d", supply=Supply.SCARCE)]
+    search = Simulation(*engines)
+    for each in engines:
+        each.traits["wait"] = 5
+    assert (names(search.run()), search.now) == (["a", "b", "c"], 2.75)
+
+
+def test_a_call_that_stood_in_line_is_late_only_by_its_time_in_flight():
+    queued = engine("a", NEVER)
+    queued.waited = 3
+    assert run(queued, engine("b", supply=Supply.SCARCE), fanout=1).started == [("a", 0), ("b", 4.4)]
+
+
+def test_a_crowded_search_waits_out_a_rest_for_its_second_answer():
+    search = run(engine("a", rests_for=1), engine("b", 2, "quota", rests_for=600, wait=2), engine("c", rests_until=5))
+    assert (names(search), search.outcomes["c"]) == (["a", "b", "c"], "ok")
+
+
+def test_the_last_resorts_get_a_chance_while_calls_still_stand_in_line():
+    search = run(*(engine(name, NEVER, wait=9) for name in "abcd"), last_resort())
+    assert (search.started[-1], search.outcomes["last"]) == (("last", 20), "ok")
+
+
+def test_the_end_of_a_rest_that_is_not_needed_does_not_keep_a_search_busy():
+    assert run(engine("a"), engine("b", rests_until=0.5, supply=Supply.SCARCE), fanout=1).now == 1

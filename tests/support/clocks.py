@@ -38,6 +38,7 @@ class Simulated:
     latency: float = 1.0
     rests_until: float = 0.0
     rests_for: float = 0.0
+    waited: float | None = None
     traits: dict = field(default_factory=dict)
 
 
@@ -46,6 +47,7 @@ class _Call:
         self.engine, self.ends_at = engine, ends_at
         self.future = Future()
         self.is_abandoned = False
+        self.waited = engine.waited
 
     def end(self):
         engine = self.engine
