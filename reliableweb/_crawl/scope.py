@@ -17,6 +17,8 @@ from reliableweb._settings.arguments import wrong
 _INDEX_FILE = re.compile(r"/index\.(?:html?|php)$", re.I)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.I)
 _SESSION_PARAMETER = re.compile(r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=", re.I)
+# Other crawlers take these. As a shell-style pattern, one would silently match nothing.
+_REGULAR_EXPRESSION = re.compile(r"^\^|\$$|\\|(?:^|/)\.[*+]|\.\*.*\.\*")
 _NO_TEXT = re.compile(
     r"\.(?:avif|bmp|gif|heic|ico|jpe?g|png|psd|svgz?|tiff?|webp"  # images
     r"|7z|bz2|gz|rar|tar|tgz|xz|zip|zst"  # archives
@@ -58,6 +60,8 @@ def _read_pattern_list(name: str, value: Any) -> tuple[str, ...]:
         if not isinstance(written, str) or not written.strip() or "://" in written:
             raise wrong(name, "patterns on the path, such as /docs/*", written)
         pattern = written.strip()
+        if _REGULAR_EXPRESSION.search(pattern):
+            raise wrong(name, "shell-style patterns such as /docs/*, and no regular expressions", written)
         if not pattern.startswith(("/", "*")):
             pattern = f"*/{pattern}"  # as written it could match no path
         patterns.append(pattern)

@@ -14,6 +14,8 @@ PREFIX = "RELIABLEWEB_"
 
 # A mistake in one of these fails the calls that it governs: the default would widen who is reached, or lift a cap.
 _FAIL_CLOSED = ("disabled_engines", "blocked_domains", "proxy", "limits")
+# For these flags the default is the lax value, so a mistake gives the other one.
+_STRICT_VALUES = {"discover_keys": False, "require_keys": True, "respect_robots": True}
 _CONVENTIONAL_VARIABLES = {"searxng_url": ("SEARXNG_URL", "SEARXNG_BASE_URL")}
 _HOLDERS_OF_SECRETS = ("api_keys", "searxng_url", "parallel_mcp_url")
 _MCP_TOKEN = "RELIABLEWEB_MCP_TOKEN"  # read by the command line, not by a client
@@ -100,8 +102,8 @@ class _Reader:
             if name == "limits":
                 self._check_limit_names(value)
         except ValueError as error:
-            if name == "discover_keys":
-                self.settings[name] = False  # the default would spend keys that the user may have meant to hold back
+            if name in _STRICT_VALUES:
+                self.settings[name] = _STRICT_VALUES[name]
             return [str(error)]
         self.settings[name] = value
         return []
@@ -191,8 +193,8 @@ def _unquote(value: str) -> str:
 def _wrong_setting(name: str, mistakes: list[str]) -> Problem:
     if name in _FAIL_CLOSED:
         effect = "The calls that it governs fail"
-    elif name == "discover_keys":
-        effect = "It is taken to be false"
+    elif name in _STRICT_VALUES:
+        effect = f"It is taken to be {str(_STRICT_VALUES[name]).lower()}"
     elif FIELDS[name]["is_list"]:
         effect = "What is wrong is left out"
     else:

@@ -266,7 +266,15 @@ def test_hosted_readers_are_used_only_when_named(fake_web, readers):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"max_pages": 0}, {"max_depth": -1}, {"include": ["https://a.example/*"]}, {"exclude": 7}, {"previous": []}],
+    [
+        {"max_pages": 0},
+        {"max_depth": -1},
+        {"include": ["https://a.example/*"]},
+        {"exclude": 7},
+        {"exclude": "/docs/.*"},
+        {"include": "^/docs"},
+        {"previous": []},
+    ],
 )
 def test_a_wrong_argument_is_refused_at_the_call(client, wrong):
     with pytest.raises(InvalidArgument, match=next(iter(wrong))):

@@ -189,3 +189,13 @@ def test_contact_goes_into_the_user_agent(fake_web, make_client):
         fake_web.calls[0].headers["User-Agent"].startswith(f"reliableweb/{reliableweb.__version__} (ops@example.org) ")
     )
     assert fake_web.calls[0].headers["Host"] == "no.wikipedia.org"
+
+
+@pytest.mark.parametrize(("setting", "verb"), [("respect_robots", "fetch"), ("require_keys", "search")])
+def test_a_mistyped_flag_restricts(fake_web, make_client, setting, verb):
+    fake_web.add_page(
+        "https://example.org/robots.txt", "User-agent: *\nDisallow: /", headers={"Content-Type": "text/plain"}
+    )
+    with pytest.raises(reliableweb.WebError):
+        getattr(make_client(**{setting: "ture"}, engines="exa"), verb)(URL)
+    assert {call.subject for call in fake_web.calls} <= {"https://example.org/robots.txt"}
