@@ -50,7 +50,6 @@ if __name__ == "__main__":
             web.add_rendering(URL, RENDERED)
             start = time.monotonic()
             summary = scenario(web, client)
+            seconds = time.monotonic() - start
             direct = sum(call.provider == "direct" for call in web.calls)
-            print(
-                f"{summary}, {direct} requests, {len(web.calls) - direct} reader calls, {time.monotonic() - start:.2f} s"
-            )
+            print(f"{summary}, {direct} requests, {len(web.calls) - direct} reader calls, {seconds:.2f} s")

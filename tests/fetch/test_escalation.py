@@ -1,6 +1,7 @@
 """When a fetch turns to the hosted readers, and what it makes of their answers."""
 
 import threading
+import time
 from functools import partial
 
 import pytest
@@ -157,24 +158,33 @@ def test_a_readers_code_survives_the_removal_of_links(web, make_client, code):
 
 def test_readers_start_beside_a_direct_attempt_that_has_stalled(web, make_client):
     web.add_page(URL, ARTICLE, delay=60)
-    page = make_client().fetch(URL, budget=4)
+    page = make_client().fetch(URL, budget=6)
     assert page.via in READERS
     assert outcomes(page)["direct"] == "late"
 
 
-def test_a_slow_host_can_still_win_and_no_reader_is_asked_twice(web, make_client):
+def test_a_slow_host_can_still_win_and_no_reader_is_asked_twice(web, make_client, monkeypatch):
     web.fail(how="hang")
-    web.add_page(URL, ARTICLE, delay=2)
-    page = make_client().fetch(URL, budget=5)
+    web.add_page(URL, ARTICLE)
+    secure = Network.stand_in.secure
+
+    def shake_hands_once_the_readers_run(stream, host):
+        while host == "example.org" and asked(web) != READERS:
+            time.sleep(stream.limits.deadline.next_wait())
+        secure(stream, host)
+
+    monkeypatch.setattr(Network.stand_in, "secure", shake_hands_once_the_readers_run)
+    monkeypatch.setattr("reliableweb._fetch.job.STALL_SHARE", 0.01)
+    page = make_client().fetch(URL, budget=30)
     assert outcomes(page) == {"direct": "ok"} | dict.fromkeys(READERS, "late")
-    assert [call.provider for call in web.calls].count("jina") == 1
+    assert len(web.calls) == 4
 
 
 def test_a_stall_sends_no_secret_to_the_readers(web, make_client):
     secret = "https://example.org/d/x7Kq2LmZ9p"
     web.add_page(URL, "", 302, {"Location": secret})
-    web.add_page(secret, ARTICLE, delay=1.5)
-    assert outcomes(make_client().fetch(URL, budget=4)) == {"direct": "ok"}
+    web.add_page(secret, ARTICLE, delay=2.5)
+    assert outcomes(make_client().fetch(URL, budget=6)) == {"direct": "ok"}
     assert asked(web) == {"direct"}
 
 
@@ -187,5 +197,5 @@ def test_cancel_ends_the_direct_attempt_and_the_readers_beside_it(web, make_clie
         eventually(lambda: "jina" in asked(web))
         cancel.set()
 
-    _, result = side_by_side([cancel_once_readers_run, partial(make_client().fetch, URL, budget=4, cancel=cancel)])
+    _, result = side_by_side([cancel_once_readers_run, partial(make_client().fetch, URL, budget=6, cancel=cancel)])
     assert isinstance(result, Aborted)

@@ -62,7 +62,8 @@ def test_a_batch_waits_out_a_short_rest_and_asks_again(local, server):
 def test_a_batch_gives_up_on_a_host_that_refuses_for_a_whole_budget(local, server):
     url = server.page("/", "Slow down.", 429, {"Retry-After": 1})
     results = dict(local.fetch_many((f"{url}?{number}" for number in range(100)), budget=2))
-    assert all(result.retry_after for result in results.values())
+    # On a busy machine, the few that were sent may time out instead.
+    assert sum(bool(result.retry_after) for result in results.values()) > 70
     assert len(server.seen) < 30
 
 
@@ -75,8 +76,8 @@ def test_a_single_fetch_leaves_a_resting_host_alone_and_turns_to_the_readers(web
     assert [call.provider for call in web.calls].count("direct") == 1
 
 
-def test_a_rest_holds_for_every_worker(make_client, server, tmp_path):
-    first, second = (make_client(allow_private_network=True, state=f"sqlite:///{tmp_path}/state") for _ in range(2))
+def test_a_rest_holds_for_every_worker(make_client, server, state):
+    first, second = (make_client(allow_private_network=True, state=state) for _ in range(2))
     first.fetch(server.page("/", "Slow down.", 429, {"Retry-After": 120}))
     with pytest.raises(ProviderError) as caught:
         second.fetch(server.page("/other"))

@@ -22,6 +22,7 @@ TOKEN = {"Authorization": "Bearer opensesame"}
         ("http://example.org/page", "https://example.org/moved", True),
         (URL, "http://example.org/moved", False),
         (URL, "https://example.org:8443/moved", False),
+        ("http://example.org/page", "https://example.org:8443/moved", False),
         (URL, "https://www.example.org/moved", False),
         ("http://example.org:8080/page", "https://example.org/moved", False),
     ],

@@ -89,6 +89,8 @@ def test_a_url_that_a_search_returned_is_public(web, make_client, refused_share_
     client = make_client()
     client.search("tides")
     assert client.fetch(f"{SHARE_LINK}#top").ok
+    web.add_page(URL, "", 302, {"Location": SHARE_LINK})
+    assert client.fetch(URL).url == SHARE_LINK
     assert not make_client().fetch(SHARE_LINK).ok
 
 

@@ -84,9 +84,9 @@ def test_a_batch_asks_for_robots_txt_once(polite, server, status):
     assert len(server.asked("/robots.txt")) == 1
 
 
-def test_workers_share_a_robots_txt(polite, server, tmp_path):
+def test_workers_share_a_robots_txt(polite, server, state):
     server.page("/robots.txt", "User-agent: *\nDisallow: /no")
-    first, second = (polite(state=f"sqlite:///{tmp_path}/state") for _ in range(2))
+    first, second = (polite(state=state) for _ in range(2))
     assert first.fetch(server.page("/")).ok
     with pytest.raises(BlockedURL) as caught:
         second.fetch(server.page("/no"))

@@ -26,8 +26,8 @@ def test_no_store_holds_for_a_readers_copy_only_if_the_page_itself_said_it(web, 
     assert client.fetch(URL).ok and client.fetch(URL).cached == cached
 
 
-def test_clients_of_different_policy_never_share_a_page(make_client, server, tmp_path):
-    url, state = server.page("/"), f"sqlite:///{tmp_path}/state"
+def test_clients_of_different_policy_never_share_a_page(make_client, server, state):
+    url = server.page("/")
     make_client(state=state, allow_private_network=True).fetch(url)
     assert make_client(state=state, allow_private_network=True).fetch(url).cached
     with pytest.raises(BlockedURL):
@@ -78,8 +78,8 @@ def test_fetches_with_other_credentials_share_nothing(local, server):
 
 
 @pytest.fixture
-def workers(make_client, tmp_path):
-    clients = [make_client(allow_private_network=True, state=f"sqlite:///{tmp_path}/state") for _ in range(3)]
+def workers(make_client, state):
+    clients = [make_client(allow_private_network=True, state=state) for _ in range(3)]
     for client in clients:
         client.status()  # opens the store
     return clients
