@@ -13,6 +13,8 @@ from .options import FetchOptions
 
 # A direct attempt has stalled once it has used this share of the time that the fetch had left.
 STALL_SHARE = 1 / 3
+# Nobody watches a batch, and a slow site must not use up the readers' allowances. It waits until only this is left.
+_BATCH_READER_SECONDS = 5.0
 
 
 @dataclass
@@ -32,7 +34,10 @@ class Job:
     must_wait: bool = False
     direct_deadline: Deadline = field(init=False)
     _interrupt: threading.Event | None = None
+    # The direct attempt has stalled when the deadline has only this much left: for its own caller, and for a follower.
     _left_when_stalled: float = 0.0
+    _left_when_follower_stalls: float = 0.0
+    _can_stall: bool = True
 
     def __post_init__(self) -> None:
         self.restart_direct_clock()
@@ -43,7 +48,8 @@ class Job:
 
     @property
     def has_stalled(self) -> bool:
-        return self.deadline.left() <= self._left_when_stalled
+        left = self.deadline.left()
+        return self._can_stall and left <= max(self._left_when_stalled, self._left_when_follower_stalls)
 
     def interrupt_direct_on(self, event: threading.Event) -> None:
         self._interrupt = event
@@ -53,15 +59,19 @@ class Job:
         """Time that we spent waiting for a host's sake is not the host being slow."""
         self.direct_deadline = self.deadline.within(self.timeout, self._interrupt)
         self._left_when_stalled = (1 - STALL_SHARE) * self.deadline.left()
+        if self.options.in_batch:
+            self._left_when_stalled = min(self._left_when_stalled, _BATCH_READER_SECONDS)
+        self._can_stall = True
 
     def rule_out_stall(self) -> None:
         """An error status has come. However slow its body is, that status decides who is asked next."""
-        self._left_when_stalled = -1.0
+        self._can_stall = False
 
     def hurry_for(self, follower: Deadline) -> None:
         """Another caller waits for this fetch, and may have less time."""
-        left_when_stalled = self.deadline.left() - STALL_SHARE * follower.left()
-        self._left_when_stalled = max(self._left_when_stalled, left_when_stalled)
+        if not self.options.in_batch:
+            left = self.deadline.left() - STALL_SHARE * follower.left()
+            self._left_when_follower_stalls = max(self._left_when_follower_stalls, left)
 
     def snapshot(self) -> Job:
         return replace(self, chain=list(self.chain))

@@ -180,6 +180,24 @@ def test_a_slow_host_can_still_win_and_no_reader_is_asked_twice(web, make_client
     assert len(web.calls) == 4
 
 
+def test_a_caller_with_little_time_hurries_the_fetch_that_it_shares(web, make_client):
+    web.add_page(URL, ARTICLE, delay=90)
+    client = make_client(fetch_timeout=60)
+
+    def follow():
+        eventually(lambda: web.calls)
+        return client.fetch(URL, budget=6)
+
+    assert all(page.ok for page in side_by_side([partial(client.fetch, URL, budget=60), follow]))
+    assert [call.provider for call in web.calls].count("direct") == 1
+
+
+def test_a_batch_gives_a_slow_host_most_of_its_budget(web, make_client, monkeypatch):
+    monkeypatch.setattr("reliableweb._fetch.job.STALL_SHARE", 0.001)
+    web.add_page(URL, ARTICLE, delay=0.4)
+    assert outcomes(dict(make_client().fetch_many([URL]))[URL]) == {"direct": "ok"}
+
+
 def test_a_stall_sends_no_secret_to_the_readers(web, make_client):
     secret = "https://example.org/d/x7Kq2LmZ9p"
     web.add_page(URL, "", 302, {"Location": secret})
