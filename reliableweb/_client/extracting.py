@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from .runtime import Runtime
 
 if TYPE_CHECKING:
     from reliableweb._core.workers import WorkerPool
+
+_URL = re.compile(r"\s*https?://[^\s<>]+\s*", re.IGNORECASE)
 
 
 def build_workers(runtime: Runtime) -> WorkerPool:
@@ -56,6 +59,8 @@ class ExtractVerb(BaseClient):
         check_flag("include_links", include_links)
         if html is None:
             source = _check_source("data (or html)", data)
+            if not content_type and isinstance(source, str) and _URL.fullmatch(source):
+                raise InvalidArgument("extract converts data that you already have; to read a URL, call fetch")
         elif data is None:
             source = _check_source("html", html)
             content_type = content_type or "text/html"

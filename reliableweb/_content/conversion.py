@@ -12,11 +12,13 @@ from reliableweb._core.workers import WorkerPool
 from reliableweb._errors import FetchTimeout, UnsupportedContentType
 from reliableweb._models import Document, Outcome
 
+from .documents.fields import first_heading
 from .formats import FORMATS
 from .jobs import Checkpoint, Converted, Job, PageText, Part
 
 # A smaller page is done so soon that it is not worth starting a process for.
 LARGE_BYTES = 600_000
+_SMALL_BYTES = 100_000
 # A PDF stops this long before the budget does, so that the pages read so far reach a caller who is waiting.
 _PDF_MARGIN_SECONDS = 0.1
 _BETWEEN_PAGES = "\n\n"
@@ -26,8 +28,7 @@ def convert(job: Job, workers: WorkerPool, deadline: Deadline, *, in_batch: bool
     """Convert in a worker whatever could take long, and a batch's pages too, so that a batch uses every core."""
     row = FORMATS[job.kind]
     row.check_installed()
-    could_take_long = row.is_binary or len(job.data) >= LARGE_BYTES
-    if not could_take_long and not (in_batch and workers.has_processes):
+    if not _needs_worker(job, workers, in_batch):
         return convert_here(job, deadline.check)
 
     if job.kind == "pdf":
@@ -41,6 +42,15 @@ def convert(job: Job, workers: WorkerPool, deadline: Deadline, *, in_batch: bool
         cause = f"it needs more than {MEMORY_BYTES // 2**20} MB of memory, or it crashed its converter"
         return _pages_so_far(job, parts, UnsupportedContentType(f"the {row.name} is too heavy to read: {cause}"))
     return _join(job, parts)
+
+
+def _needs_worker(job: Job, workers: WorkerPool, in_batch: bool) -> bool:
+    if FORMATS[job.kind].is_binary or len(job.data) >= LARGE_BYTES:
+        return True
+    if not in_batch or not workers.has_processes:
+        return False
+    # A batch of a few small pages is done before a worker has started, so those do not wait for the first one.
+    return len(job.data) >= _SMALL_BYTES or workers.warm_up(run_job, job._replace(data=b"<p>"))
 
 
 def convert_here(job: Job, checkpoint: Checkpoint) -> Converted:
@@ -73,13 +83,15 @@ def _pages_so_far(job: Job, parts: Sequence[Part], error: Exception) -> Converte
 def _join(job: Job, parts: Sequence[Part]) -> Converted:
     converted = parts[0]
     assert isinstance(converted, Converted)
+    if not FORMATS[job.kind].is_binary:
+        return converted
     pages = [part for part in parts if isinstance(part, PageText)]
     document = converted.document
     if pages:
         document = cut(_with_pages(document, pages), job.max_chars)
-    if FORMATS[job.kind].is_binary and not document.markdown.strip():
+    if not document.markdown.strip():
         return Converted(document, Outcome.EMPTY)
-    return converted._replace(document=document)
+    return Converted(replace(document, title=document.title or first_heading(document.markdown)))
 
 
 def _with_pages(metadata: Document, pages: Sequence[PageText]) -> Document:

@@ -7,6 +7,8 @@ import re
 from typing import NamedTuple
 
 HEAD_BYTES = 1024
+_SAMPLE_BYTES = 200_000
+_MOST_LINES_A_TAG = 50
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
@@ -63,7 +65,7 @@ _FEED = re.compile(r"<(?:!doctype\s+)?(?:rss|(?:\w+:)?feed)[\s>]|<rdf:rdf\s[^>]*
 _XML_OR_JSON = re.compile(r'<(?:rdf:rdf|urlset|sitemapindex)[\s>]|(?:\[\s*)?\{\s*"|\[\s*"')
 _MARKDOWN = re.compile(r"^(?:#{1,6} |```)|\]\(", re.MULTILINE)
 _HTML_IN_PROSE = re.compile(
-    rb"</[a-z][a-z0-9]{0,9}>|<(?:a|b|br|div|hr|i|img|li|p|script|span)(?:\s[^<>]{0,2000})?/?>|&(?:[a-z]{2,8}|#\w{2,7});",
+    r"</[a-z][a-z0-9]{0,9}>|<(?:a|b|br|div|hr|i|img|li|p|script|span)(?:\s[^<>]{0,2000})?/?>|&(?:[a-z]{2,8}|#\w{2,7});",
     re.IGNORECASE,
 )
 
@@ -126,9 +128,10 @@ def may_be_html(head: Head, body: bytes) -> bool:
         return False
     if head.start.startswith("<") or (head.text.strip() and not head.start):
         return not head.text.lstrip().startswith("<?xml") or bool(_HTML_FRAGMENT.match(head.start))
-    # Markdown may hold tags too, but as a rule its own syntax comes first.
-    tag = _HTML_IN_PROSE.search(body)
-    return tag is not None and not _MARKDOWN.search(body[: tag.start()].decode("latin-1"))
+    # Markdown may hold tags, and a long table or log may quote one.
+    sample = body[:_SAMPLE_BYTES].decode("latin-1")
+    tag_count = len(_HTML_IN_PROSE.findall(sample))
+    return tag_count > 2 * len(_MARKDOWN.findall(sample)) and tag_count * _MOST_LINES_A_TAG > sample.count("\n")
 
 
 def _holds_no_text(head: Head) -> bool:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from .deadline import Deadline
 from .locks import BriefLock
@@ -19,8 +21,16 @@ class Slots:
         self._batch_items: deque[threading.Event] = deque()
         self._queues_and_limits = ((self._single_calls, size + spare), (self._batch_items, size))
 
-    def take(self, turn: threading.Event, in_batch: bool, deadline: Deadline) -> None:
-        """Wait for a slot. `turn` stands for the caller, who must call `give_back` whether or not this raises."""
+    @contextmanager
+    def turn(self) -> Iterator[threading.Event]:
+        """What stands for a caller in the queue. Its slot, or its place, is given up at the end of the block."""
+        turn = threading.Event()
+        try:
+            yield turn
+        finally:
+            self._give_back(turn)
+
+    def wait_for(self, turn: threading.Event, in_batch: bool, deadline: Deadline) -> None:
         with self._lock:
             if in_batch:
                 self._batch_items.append(turn)
@@ -30,7 +40,7 @@ class Slots:
         while not turn.wait(deadline.next_wait()):
             pass
 
-    def give_back(self, turn: threading.Event) -> None:
+    def _give_back(self, turn: threading.Event) -> None:
         with self._lock:
             if turn in self._holders:
                 self._holders.remove(turn)

@@ -12,6 +12,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 from weakref import WeakSet
@@ -31,6 +32,7 @@ JobFunction = Callable[[Argument, Callable[[], None]], Iterator[Part]]
 log = logging.getLogger("reliableweb")
 
 IDLE_SECONDS = 15.0
+_WARM_UP_SECONDS = 30.0
 # One process's threads cannot download fast enough to keep more workers busy.
 _MOST_BY_DEFAULT = 8
 # By default, single calls may start this many more, so that a batch or a slow file does not hold them up.
@@ -51,13 +53,14 @@ class WorkerPool:
         if size is None:
             self._slots = Slots(default_size(), _SPARE_WORKERS)
         else:
-            self._slots = Slots(size, 0)
+            self._slots = Slots(max(size, 1), 0)
         self.has_processes = size != 0
         self._threads = Pool("convert")
         self._lock = BriefLock()
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []  # the longest idle comes first
         self._is_retiring = False
+        self._warming_up: Future[None] | None = None
         self._has_warned = False
         self._closed = threading.Event()
         self._process_id = os.getpid()
@@ -82,7 +85,21 @@ class WorkerPool:
             except CannotStart as error:
                 self._check_open()
                 self._warn_once(error)
-        return self._run_on_thread(function, argument, parts, deadline)
+        if not in_batch:
+            return self._run_on_thread(function, argument, parts, deadline)
+        # Threads share one core, so a batch's items take turns. Side by side, each would get a part of its budget.
+        with self._slots.turn() as turn:
+            with deadline.paused() as patience:
+                self._slots.wait_for(turn, in_batch, patience)
+            return self._run_on_thread(function, argument, parts, deadline)
+
+    def warm_up(self, function: JobFunction[Argument, Part], argument: Argument) -> bool:
+        """Whether a worker is ready. If none is, one starts in the background, and runs this job to load its code."""
+        with self._lock:
+            if not self._workers and (self._warming_up is None or self._warming_up.done()):
+                deadline = Deadline(_WARM_UP_SECONDS)
+                self._warming_up = self._threads.submit(self.run, function, argument, [], deadline, in_batch=True)
+            return self._warming_up is None or self._warming_up.done()
 
     def close(self) -> None:
         """Kill every worker. Jobs in progress raise `Aborted`."""
@@ -138,21 +155,18 @@ class WorkerPool:
     @contextmanager
     def _borrow(self, deadline: Deadline, in_batch: bool) -> Iterator[Worker]:
         """A worker that is ready for a job."""
-        turn = threading.Event()
         worker = None
         waiting = deadline.paused() if in_batch else nullcontext(deadline)
-        try:
-            with waiting as patience:
-                self._slots.take(turn, in_batch, patience)
-                worker = self._take_idle() or self._start_worker()
-                worker.wait_until_ready(patience)
-            yield worker
-        finally:
+        with self._slots.turn() as turn:
             try:
+                with waiting as patience:
+                    self._slots.wait_for(turn, in_batch, patience)
+                    worker = self._take_idle() or self._start_worker()
+                    worker.wait_until_ready(patience)
+                yield worker
+            finally:
                 if worker:
                     self._take_back(worker)
-            finally:
-                self._slots.give_back(turn)
 
     def _take_idle(self) -> Worker | None:
         while True:
@@ -215,7 +229,7 @@ class WorkerPool:
     def _warn_once(self, error: CannotStart) -> None:
         if not self._has_warned:
             self._has_warned = True
-            log.warning("No worker process can be started (%s). Documents are converted without limits here.", error)
+            log.warning("No worker process can be started (%s). Documents are converted in this process.", error)
 
 
 _pools: WeakSet[WorkerPool] = WeakSet()

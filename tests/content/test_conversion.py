@@ -42,6 +42,11 @@ def test_a_batch_gives_the_same_pages_as_single_calls(make_client, server, new_c
         assert (pages[url].markdown, pages[url].links, pages[url].html) == (alone.markdown, alone.links, alone.html)
 
 
+def test_a_batch_of_small_pages_starts_a_worker(web, server, new_children):
+    assert all(page.ok for _, page in web.fetch_many([server.page("/one"), server.page("/two")]))
+    wait_until(new_children)
+
+
 def test_a_slow_pdf_gives_its_first_pages_and_is_not_cached(web, server, new_children):
     url = server.page("/", slow_pdf("Tide tables"))
     for _ in range(2):

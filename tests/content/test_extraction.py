@@ -23,6 +23,8 @@ def web():
         ("<ol><li>Café", "1. Café"),
         ("Tides " * 500 + "<p>turn<script>x</script>", "Tides " * 499 + "Tides\n\nturn"),
         ("Tides, <b>twice</b> a day", "Tides, **twice** a day"),
+        ("text <p>more</p><script>x</script>", "text\n\nmore"),
+        ("Crabs &amp; limpets", "Crabs & limpets"),
         ("<pre># a comment</pre>", "```\n# a comment\n```"),
         ("Site,Count\nCafé,3\n", None),
         ("# Tides\n\nUse <b>bold</b>.\n", None),
@@ -41,6 +43,12 @@ def test_the_keyword_html_and_a_content_type_settle_what_is_open():
     assert extract("潮".encode("shift_jis"), content_type="text/plain; charset=shift_jis").markdown == "潮"
     with pytest.raises(InvalidArgument, match="not both"):
         extract("one", html="two")
+
+
+def test_a_url_is_not_taken_for_a_text():
+    with pytest.raises(InvalidArgument, match="call fetch"):
+        extract("https://example.org/a")
+    assert extract("https://example.org/a", content_type="text/plain").markdown == "https://example.org/a"
 
 
 def test_text_that_is_already_decoded_is_not_decoded_again():

@@ -7,6 +7,11 @@ import re
 from reliableweb._content.invisible import visible_line
 
 _MAX_CHARS = 1000
+# What programs write where the author gave nothing.
+_PLACEHOLDER = re.compile(r"\(?(?:untitled|unspecified|unknown|anonymous|administrator|user)\)?", re.IGNORECASE)
+_HEADING_OR_CODE = re.compile(r"^(?:# +(?P<title>.+)|```|~~~)", re.MULTILINE)
+_TITLE_WITHIN_CHARS = 20_000
+_ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,4}")
 
 
@@ -14,6 +19,22 @@ def one_line(text: object) -> str | None:
     if not isinstance(text, str):
         return None
     return visible_line(text.strip()[:_MAX_CHARS]) or None
+
+
+def stated(text: object) -> str | None:
+    """A file's title, author or subject, unless it is a placeholder."""
+    line = one_line(text)
+    if line and _PLACEHOLDER.fullmatch(line):
+        return None
+    return line
+
+
+def first_heading(markdown: str) -> str | None:
+    """A heading of the first level near the start, which can stand in for a title."""
+    found = _HEADING_OR_CODE.search(markdown, 0, _TITLE_WITHIN_CHARS)
+    if found is None or found["title"] is None:
+        return None
+    return one_line(_ESCAPE.sub("", found["title"]))
 
 
 def as_language(text: str | None) -> str | None:

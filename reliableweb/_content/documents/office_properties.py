@@ -9,7 +9,7 @@ import zlib
 from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
 
-from .fields import as_language, one_line
+from .fields import as_language, stated
 from .xml_tree import local_name, parse_xml
 
 _PROPERTY_FILES = ("docProps/core.xml", "meta.xml")
@@ -27,10 +27,10 @@ def read_properties(data: bytes) -> Document:
             values.setdefault(local_name(element), element.text or "")
     return Document(
         markdown="",
-        title=one_line(values.get("title")),
-        description=one_line(values.get("subject") or values.get("description")),
+        title=stated(values.get("title")),
+        description=stated(values.get("subject") or values.get("description")),
         # In OpenDocument, the "creator" is whoever saved the file last.
-        author=one_line(values.get("initial-creator") or values.get("creator")),
+        author=stated(values.get("initial-creator") or values.get("creator")),
         published=parse_date(values.get("created") or values.get("creation-date") or values.get("date")),
         language=as_language(values.get("language")),
     )

@@ -11,13 +11,11 @@ from reliableweb._content.jobs import Checkpoint, Converted, Job
 from reliableweb._core.dates import parse_date
 from reliableweb._models import Document
 
-from .fields import one_line
+from .fields import first_heading, one_line
 
 _MARKDOWN_TYPE = re.compile(r"\s*text/(?:x-)?markdown\b", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"---\r?\n(.{0,10000}?\n)---\s", re.DOTALL)
 _FIELD = re.compile(r"^(\w+):[ \t]+([^\s>|\[{].*)", re.MULTILINE)
-_FIRST_HEADING_OR_CODE = re.compile(r"^(?:# +(?P<title>.+)|```|~~~)", re.MULTILINE)
-_TITLE_WITHIN_CHARS = 20_000
 
 
 def convert(job: Job, checkpoint: Checkpoint) -> Iterator[Converted]:
@@ -36,12 +34,9 @@ def _with_metadata(markdown: str) -> Document:
     if front_matter:
         fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(front_matter[1])}
         body_start = front_matter.end()
-    heading = _FIRST_HEADING_OR_CODE.search(markdown, body_start, _TITLE_WITHIN_CHARS)
-    if heading:
-        fields.setdefault("title", heading["title"])
     return Document(
         markdown=markdown,
-        title=one_line(fields.get("title")),
+        title=one_line(fields.get("title")) or first_heading(markdown[body_start:]),
         description=one_line(fields.get("description")),
         author=one_line(fields.get("author")),
         published=parse_date(fields.get("date")),

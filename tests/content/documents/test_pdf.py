@@ -6,7 +6,7 @@ import pypdf
 import pytest
 
 from reliableweb import UnsupportedContentType
-from support.pdfs import make_pdf, read_pdf
+from support.pdfs import make_pdf, pdf_of_streams, put, read_pdf
 
 
 def encrypted(password):
@@ -28,6 +28,24 @@ def test_metadata_is_read():
     document = read_pdf(make_pdf(["Text"], info=info, catalog=b"/Lang (en-GB)"))
     assert (document.title, document.description, document.author) == ("Tide tables", "For May", "The harbour")
     assert (document.published, document.language) == (datetime(2024, 5, 17, 10, tzinfo=timezone.utc), "en-GB")
+
+
+def test_the_first_heading_stands_in_for_a_missing_title():
+    page = put(50, 50, "Tides & pools", 20) + put(50, 90, "The volunteers walk the shore.")
+    document = read_pdf(pdf_of_streams([page], info=b"/Title (untitled) /Author (anonymous)"))
+    assert (document.title, document.author) == ("Tides & pools", None)
+
+
+def test_text_in_any_place_and_size_is_kept():
+    rng = random.Random(0)
+    for _ in range(150):
+        words = [f"w{number}x" for number in range(rng.randint(1, 40))]
+        places = rng.sample([(x, y) for x in range(0, 600, 75) for y in range(20, 300, 14)], len(words))
+        sizes = rng.choices([1, 7, 10, 10, 14], k=len(words))
+        page = b"".join(put(*place, word, size) for place, word, size in zip(places, words, sizes, strict=True))
+        turn = rng.choice([b"", b"", b"0 1 -1 0 792 0 cm ", b"-1 0 0 -1 612 792 cm ", b"1 1 -1 1 0 0 cm "])
+        markdown = read_pdf(pdf_of_streams([turn + page])).markdown
+        assert [word for word in words if word not in markdown] == []
 
 
 def test_bad_metadata_is_left_out():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.pdfs import CASES, make_pdf, packed, pdf_of_objects, pdf_of_streams, read_pdf, text_stream
+from support.pdfs import CASES, HELVETICA, make_pdf, packed, pdf_of_objects, pdf_of_streams, put, read_pdf, text_stream
 
 SENTENCE = "The volunteers walk the shore at the lowest tide of each month"
 SCAN = b"612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
@@ -68,6 +68,27 @@ def test_a_wrong_unicode_map_of_a_math_font_is_corrected():
     font = b"/Subtype /Type1 /BaseFont /CMMI10 /Encoding << /Differences [12 /b] >> /ToUnicode 5 0 R"
     pdf = pdf_of_streams([show(b"X\x0c")], font=font, form=unicode_map([b"<0c> <00b4>"]))
     assert read_pdf(pdf).markdown == "Xβ"
+
+
+def glyphs_of(text, commands):
+    """A page whose font has one glyph for each character of `text`, numbered from 65."""
+    entries = [b"<%02x> <%04x>" % (65 + index, ord(character)) for index, character in enumerate(text)]
+    return pdf_of_streams([commands], font=HELVETICA + b" /ToUnicode 5 0 R", form=unicode_map(entries))
+
+
+def test_an_arabic_word_that_a_browser_spelled_out_from_the_left():
+    spans = [b"/Span << /ActualText <FEFF%04x> >> BDC (x) Tj EMC" % ord(letter) for letter in reversed("يسير")]
+    assert read_pdf(pdf_of_streams([b"BT /F1 12 Tf 72 720 Td %s ET" % b" ".join(spans)])).markdown == "يسير"
+
+
+def test_a_latin_phrase_in_a_hebrew_line():
+    assert read_pdf(glyphs_of("םולש Py 3 בוט", show(bytes(range(65, 78))))).markdown == "טוב Py 3 שלום"
+
+
+def test_vertical_writing():
+    text = "海岸の調査は毎月二回です"
+    page = b"".join(put(300 - 15 * (index // 6), 100 + 10 * (index % 6), chr(65 + index)) for index in range(12))
+    assert read_pdf(glyphs_of(text, page)).markdown.splitlines() == [text[:6], text[6:]]
 
 
 def test_an_accent_joins_its_letter():

@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from reliableweb._content.documents.fields import as_language, one_line
+from reliableweb._content.documents.fields import as_language, stated
 from reliableweb._content.jobs import Checkpoint, Converted, Job, Part
 from reliableweb._core.dates import parse_date
 from reliableweb._core.process import ForkBarrier
@@ -65,9 +65,9 @@ def _metadata_of(pdf: pypdfium2.PdfDocument) -> Document:
 
     return Document(
         markdown="",
-        title=one_line(entry(b"Title")),
-        description=one_line(entry(b"Subject")),
-        author=one_line(entry(b"Author")),
+        title=stated(entry(b"Title")),
+        description=stated(entry(b"Subject")),
+        author=stated(entry(b"Author")),
         published=_date_of(entry(b"CreationDate")),
         language=as_language(_read_string(pdfium.FPDFCatalog_GetLanguage, pdf)),
     )

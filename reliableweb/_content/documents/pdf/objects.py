@@ -37,16 +37,16 @@ class Objects:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._fonts: dict[str, Font] = {}
+        self._fonts: dict[tuple[int, str], Font] = {}
 
     def font(self, page_index: int, name: str) -> Font:
-        """Fonts are remembered by name, since a document uses the same few on every page."""
-        if name not in self._fonts:
+        if (page_index, name) not in self._fonts:
             try:
-                self._fonts[name] = self._read_font(page_index, _SUBSET_PREFIX.sub("", name))
+                font = self._read_font(page_index, _SUBSET_PREFIX.sub("", name))
             except Exception:
-                self._fonts[name] = Font({}, is_composite=False)
-        return self._fonts[name]
+                font = Font({}, is_composite=False)
+            self._fonts[page_index, name] = font
+        return self._fonts[page_index, name]
 
     def text(self, page_index: int) -> str:
         """pypdf's own reading of a page; empty if it would have to guess at a font."""

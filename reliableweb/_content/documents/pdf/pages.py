@@ -11,7 +11,8 @@ from reliableweb._content.jobs import PageText
 
 from .characters import UNREADABLE, is_scrambled, repair_characters, tidy
 from .exponents import find_exponents
-from .lines import Line, read_lines
+from .line_reader import read_lines
+from .lines import Line
 from .objects import Objects
 from .text_page import TextPage
 from .writer import Writer, write_plain_text

@@ -13,7 +13,7 @@ from .lines import Line, starts_list_item
 from .tables import Table, find_tables
 
 # How many times the size of the body text a heading of level 1, 2 and 3 is. A bold line is of level 4.
-_HEADING_SIZES = (1.5, 1.25, 1.12)
+_HEADING_SIZES = (1.55, 1.25, 1.12)
 _MOST_HEADING_LINES = 3
 _MOST_HEADING_CHARS = 160
 # A page with this much text in one size has a body text of its own.
@@ -123,7 +123,8 @@ class Writer:
         if spacing < -1:  # the top of the next column, which often goes on in the middle of a sentence
             return not (line.text[0].islower() and line.left > above.right)
         if spacing > 1.17 * self._line_spacing:
-            return True
+            # A tall character pushes its line down, in the middle of a sentence.
+            return not (_goes_on(above, line) and spacing < 1.4 * self._line_spacing)
         if above.is_bold and not line.is_bold and line.text[0].isupper():
             return True
         is_indented = 0.8 * line.size < line.left - above.left < 4 * line.size
@@ -186,6 +187,11 @@ def _usual_spacing(lines: list[Line]) -> float:
         return 0.0
     # Below the median, since many of the spacings may be those between short paragraphs.
     return sorted(spacings)[len(spacings) // 3]
+
+
+def _goes_on(above: Line, line: Line) -> bool:
+    is_full = above.right - above.left > _NARROWEST_COLUMN * line.size and above.right > line.right - line.size
+    return is_full and line.text[0].islower() and not above.text.endswith(_SENTENCE_ENDS)
 
 
 def _was_wrapped(line: Line, below: Line, neighbours: list[Line]) -> bool:
