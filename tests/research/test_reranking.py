@@ -30,6 +30,13 @@ def test_the_users_model_orders_the_passages(make_client):
     assert research(make_client(rerank=prefer_hollows)) == ((THEIRS,), "rerank", "ok")
 
 
+def test_the_model_sees_each_piece_below_its_pages_title(make_client, fake_web):
+    fake_web.add_page(URL, "<title>Shore</title><h2>One</h2><p>Tide pools.</p><h2>Two</h2><p>More pools.</p>")
+    seen = []
+    research(make_client(rerank=lambda _, texts: seen.extend(texts) or [0] * len(texts)))
+    assert seen == ["Shore\n\n## One\n\nTide pools.", "Shore\n\n## Two\n\nMore pools."]
+
+
 def test_web_fetch_asks_the_model_too(make_client):
     asked = []
     tools = Toolset(make_client(rerank=lambda query, texts: asked.append(query) or [0] * len(texts)))

@@ -19,10 +19,11 @@ _WHOLE_TABLE_CHARS = 700
 
 
 class Source(NamedTuple):
-    """A document's pieces, and the folded words of its title."""
+    """A document's pieces, and its title. `title_words` are the folded words of that and of its main heading."""
 
     indexes: range
     title: str
+    title_words: str
 
 
 class Section(NamedTuple):
@@ -56,16 +57,18 @@ class Corpus:
     def _add_document(self, document: Document, max_chars: int) -> None:
         pieces = split_document(document, max_chars, _PIECE_CHARS, _WHOLE_TABLE_CHARS)
         title_heading = _title_heading(pieces)
-        title = document.title or ""
+        titles = [document.title or ""]
         if title_heading:
-            title += f" {title_heading.title}"
+            titles.append(title_heading.title)
+        indexes = range(len(self.pieces), len(self.pieces) + len(pieces))
+        source = Source(indexes, titles[0] or titles[-1], fold(" ".join(titles)))
 
         for _, section in groupby(pieces, lambda piece: (piece.headings, piece.term)):
             self._add_section(list(section), title_heading)
         for _, block in groupby(pieces, lambda piece: piece.block):
-            indexes = range(len(self.blocks_at), len(self.blocks_at) + len(list(block)))
-            self.blocks_at += [indexes] * len(indexes)
-        self.sources.append(Source(range(len(self.pieces), len(self.pieces) + len(pieces)), fold(title)))
+            block_indexes = range(len(self.blocks_at), len(self.blocks_at) + len(list(block)))
+            self.blocks_at += [block_indexes] * len(block_indexes)
+        self.sources.append(source)
         self.pieces += pieces
         self.words += [fold(piece.text) for piece in pieces]
 

@@ -17,6 +17,7 @@ from .terms import Term, looks_turkish, terms_of
 Reranker = Callable[[list[str]], Sequence[float] | None]
 
 _RERANKED_PIECES = 30
+_TITLE_CHARS = 150
 # A piece is worth at least this share of the one before it, or after it.
 _SHARE_OF_PREVIOUS = 0.7
 _SHARE_OF_NEXT = 0.4
@@ -45,7 +46,7 @@ def best_passages(
     references = _unwanted_references(corpus, terms, scores)
     scores = {index: score for index, score in scores.items() if index not in references}
     if rerank and len(scores) > 1:
-        _apply_reranker(rerank, selection, scores)
+        _apply_reranker(rerank, corpus, selection, scores)
     _add_neighbours(corpus, scores, references)
 
     seen = SeenPassages()
@@ -74,10 +75,15 @@ def _unwanted_references(corpus: Corpus, terms: Sequence[Term], scores: Scores) 
     return {index for index in references if scores.get(index, 0.0) <= _REFERENCE_LEAD * best_other}
 
 
-def _apply_reranker(rerank: Reranker, selection: Selection, scores: Scores) -> None:
+def _apply_reranker(rerank: Reranker, corpus: Corpus, selection: Selection, scores: Scores) -> None:
     """Deal the top scores out again, in the reranker's order."""
     top = _best_first(scores)[:_RERANKED_PIECES]
-    verdicts = rerank([selection.text_of([index]) for index in top])
+    texts = []
+    for index in top:
+        # A piece often says only "she" or "the film", and its page's title says who or which.
+        title = corpus.sources[corpus.sections_at[index].source].title[:_TITLE_CHARS]
+        texts.append(f"{title}\n\n{selection.text_of([index])}".lstrip())
+    verdicts = rerank(texts)
     if verdicts is None:
         return
     top_scores = [scores[index] for index in top]

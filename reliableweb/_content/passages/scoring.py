@@ -56,7 +56,7 @@ def score_pieces(corpus: Corpus, query: str, terms: Sequence[Term]) -> Scores:
         weight = term.weight * math.log(1 + (len(corpus.words) - len(counts) + 0.5) / (len(counts) + 0.5))
         weights = [weight] * len(corpus.sources)
         for number, source in enumerate(corpus.sources):
-            if term.pattern.search(source.title):
+            if term.pattern.search(source.title_words):
                 title_credits[number] += _TITLE_CREDIT * weight
                 weights[number] *= _TITLE_SHARE
         for index, frequency in _frequencies(corpus, term, counts, dampings).items():
