@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from .page_kinds import LIKELY
 from .signals import Signals
 
-# Makes up for what the rules add. Cross-validated scores hardly move between 1 and 1.2.
+# Factors on the threshold, chosen by cross-validation. One over 1 makes up for what the rules add.
 _STRICTNESS = 1.05
-# The model is least sure of listings, and leaves holes in them.
+_STRICTNESS_ON_ARTICLES = 1.2
 _STRICTNESS_ON_LISTINGS = 0.85
 # A block whose chance is under this share of the threshold is surely clutter.
 _HOPELESS = 0.15
@@ -22,10 +22,7 @@ class Choice:
         self.signals = signals
         self.layout = signals.layout
         self.chances = chances
-        strictness = _STRICTNESS
-        if signals.kinds.listing > LIKELY:
-            strictness = _STRICTNESS_ON_LISTINGS
-        self.threshold = min(strictness * best_threshold(self.sizes(), chances), max(chances))
+        self.threshold = min(_strictness(signals) * best_threshold(self.sizes(), chances), max(chances))
         self.kept = [chance >= self.threshold for chance in chances]
         self.possible = [chance >= _HOPELESS * self.threshold for chance in chances]
 
@@ -52,6 +49,16 @@ class Choice:
     def span(self) -> range:
         """The blocks from the first that is kept to the last."""
         return range(self.kept.index(True), len(self.kept) - self.kept[::-1].index(True))
+
+
+def _strictness(signals: Signals) -> float:
+    """The model is sure of an article's body, so what it doubts there is clutter. In a listing it leaves holes."""
+    kinds = signals.kinds
+    if signals.is_dated_or_article() and max(kinds.thread, kinds.reference, kinds.product) < LIKELY:
+        return _STRICTNESS_ON_ARTICLES
+    if kinds.listing > LIKELY:
+        return _STRICTNESS_ON_LISTINGS
+    return _STRICTNESS
 
 
 def best_threshold(sizes: list[int], chances: list[float]) -> float:

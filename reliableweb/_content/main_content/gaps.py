@@ -9,13 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from reliableweb._content.html.elements import HEADINGS, LISTS, PREFORMATTED, Checkpoint, count_elements
+from reliableweb._content.html.elements import HEADINGS, LISTS, PREFORMATTED, Checkpoint
 
 from .choice import Choice
 from .clutter import CLUTTER_NAME, is_named_clutter
-from .layout import Layout
 from .notes import captions, footnotes
-from .outline import Box
+from .outline import Box, has_at_most
 
 _SMALL_PAGE_ELEMENTS = 150
 _LITTLE_CLUTTER = 8
@@ -45,7 +44,8 @@ def fill_gaps(choice: Choice, checkpoint: Checkpoint) -> None:
 def _plain_blocks(choice: Choice) -> Iterator[int]:
     """On a small page, or one without classes, whatever is neither named as clutter nor a menu."""
     layout = choice.layout
-    if not _is_small(layout) and any(map(_has_class, layout.groups[1:])):
+    is_small = has_at_most(layout.page.element, _SMALL_PAGE_ELEMENTS)
+    if not is_small and any(map(_has_class, layout.groups[1:])):
         return
     named_clutter = [is_named_clutter(group.names) for group in layout.groups[1:]]
     in_clutter = layout.inherit([False, *named_clutter], max)
@@ -57,11 +57,6 @@ def _plain_blocks(choice: Choice) -> Iterator[int]:
         is_among_content = number > first_kept and (has_content[parent] or has_content[layout.group_parents[parent]])
         if not block.is_mostly_links() or (is_among_content and block.tag in _TEXT_TAGS):
             yield number
-
-
-def _is_small(layout: Layout) -> bool:
-    page = layout.page
-    return page.parts <= _SMALL_PAGE_ELEMENTS and count_elements(page.element) <= _SMALL_PAGE_ELEMENTS
 
 
 def _bare_neighbours(choice: Choice) -> Iterator[int]:

@@ -17,12 +17,15 @@ _NUMBERED_CAPTION = re.compile(
 )
 _EDIT = re.compile(r"(?<![a-z])(?:ve)?(?:action=)?edit(?:section|link)?(?![a-z])", re.I)
 _LONGEST_EDIT_LINK = 60
+# Marks are looked for only in the group that holds this share of the content, which is quicker.
+_BULK = 0.95
 
 
 def footnotes(choice: Choice) -> Iterator[int]:
     """The blocks that are named as footnotes, and those that a raised mark links to."""
     layout = choice.layout
-    targets = _targets_of_marks(layout.page.element)
+    body = layout.groups[layout.smallest_group_with(choice.kept_sizes(), _BULK)]
+    targets = _targets_of_marks(body.element)
     has_named_notes = not _FOOTNOTE_WORDS.isdisjoint(choice.signals.name_words)
     if not targets and not has_named_notes:
         return

@@ -12,6 +12,8 @@ from reliableweb._content.html.elements import Checkpoint, Element, text_of
 from reliableweb._content.invisible import visible_line
 from reliableweb._content.metadata.json_ld import Record, as_list, types_of
 
+from .prices import has_price
+
 _MOST_OFFERS = 200
 _LONGEST_NAME = 200
 _LONGEST_PRICE = 30
@@ -63,18 +65,24 @@ class Offer(NamedTuple):
 
 def read_offers(root: Element, data: Sequence[Record], checkpoint: Checkpoint) -> list[Offer]:
     """The page's offers, from the best source that has any. Call it while the tree still has its meta tags."""
+    # An article may state the price of a subscription, or of something that it reviews.
+    needs_name = any(map(_is_article, data))
     for things in (_json_ld_things(data), _microdata_things(root, checkpoint), _open_graph_things(root)):
-        offers = filter(None, map(_offer_of, things))
+        offers = (offer for offer in map(_offer_of, things) if offer and (offer.name or not needs_name))
         distinct = dict.fromkeys(islice(offers, _MOST_OFFERS))
         if distinct:
             return list(distinct)
     return []
 
 
+def _is_article(record: Record) -> bool:
+    return any(name.endswith(("Article", "BlogPosting")) for name in types_of(record))
+
+
 def _json_ld_things(values: Iterable[Any], is_listed: bool = False) -> Iterator[Record]:
     for record in _records(values):
         variants = _records(as_list(record.get("hasVariant")))
-        if "offers" in record:
+        if "offers" in record and not _is_article(record):
             yield {**record, "is_listed": is_listed}
         elif variants:
             # The sizes and colours of one product count as that product.
@@ -123,7 +131,12 @@ def _scope_of(element: Element, root: Element) -> Element:
 def _microdata_value(element: Element) -> str:
     if element.tag == "link":
         return element.get("href") or element.get("content", "")
-    return element.get("content") or text_of(element)
+    if element.get("content"):
+        return element.get("content", "")
+    if element.get("itemprop") == "price" and element.text and has_price(element.text.strip()):
+        # What follows the price in its element is a former price, or a note.
+        return element.text
+    return text_of(element)
 
 
 def _open_graph_things(root: Element) -> Iterator[Record]:
@@ -150,6 +163,8 @@ def _offer_of(thing: Record) -> Offer | None:
     if not amounts:
         # A price that is written for people, such as "1.299,00 €", is passed on as it stands.
         amounts = _prices_of(terms[0])[:1]
+        if has_price(amounts[0]):
+            currency = ""
     return Offer(name, tuple(amounts), currency, _availability_of(offers), bool(thing.get("is_listed")))
 
 
@@ -171,7 +186,7 @@ def _prices_of(terms: Record) -> list[str]:
 def _tidy(price: str) -> str:
     """41.3 and 41.3000 are 41.30, and 41.0 is 41. Three decimals stay as they are, since 1.500 may mean 1,500."""
     whole, _, decimals = price.partition(".")
-    if not _DECIMAL.fullmatch(price) or len(decimals) == 3:
+    if not _DECIMAL.fullmatch(price) or (len(decimals) == 3 and len(whole) <= 3):
         return price
     decimals = decimals.rstrip("0")
     if not decimals:

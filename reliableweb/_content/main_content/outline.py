@@ -67,6 +67,11 @@ def outline(root: Element, checkpoint: Checkpoint, *, skip_signposts: bool) -> t
     return reader.read_block(root, "html", False), reader.skipped
 
 
+def has_at_most(element: Element, count: int) -> bool:
+    """Whether there are at most `count` elements inside. It stops counting there."""
+    return next(islice(element.iterdescendants(), count, None), None) is None
+
+
 class _Reader:
     def __init__(self, root: Element, checkpoint: Checkpoint, skip_signposts: bool) -> None:
         self.skipped: list[Element] = []

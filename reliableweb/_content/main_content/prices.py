@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from reliableweb._content.html.numbers import CURRENCY_SIGNS
 
@@ -18,6 +19,7 @@ _WORD = r"(?:zł|Kč|Ft|lei|TL|лв|руб|грн|тг|р\.|Euro?|euros?|đ)"
 _PRICE = re.compile(
     rf"{_SIGN}\s?\d|\b{_CODE}\.?\s?\d|\d(?:[.,][-–])?\s?(?:{_SIGN}|[円元원]|(?:{_CODE}|{_WORD})(?![^\W\d]))"
 )
+_LONGEST_AMOUNT = 12
 _DIGIT = re.compile(r"\d")
 # A longer text is a sentence that mentions a price, or a whole card.
 _LONGEST_PRICE_TAG = 300
@@ -29,6 +31,12 @@ _LONGEST_STOCK_NOTE = 100
 def has_price(text: str) -> bool:
     """Whether a short text holds an amount with its currency."""
     return len(text) <= _LONGEST_PRICE_TAG and bool(_DIGIT.search(text)) and bool(_PRICE.search(text))
+
+
+def around_prices(text: str) -> Iterator[str]:
+    """The stretches of a text that have an amount with its currency."""
+    for price in _PRICE.finditer(text):
+        yield text[max(price.start() - _LONGEST_AMOUNT, 0) : price.end() + _LONGEST_AMOUNT]
 
 
 def count_prices(text: str) -> int:

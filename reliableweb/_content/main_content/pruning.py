@@ -18,7 +18,7 @@ from .outline import Box, outline
 from .references import keep_reference
 from .shops import keep_shop_facts
 from .signals import Signals
-from .threads import Thread
+from .threads.thread import Thread
 
 _NEXT_TO_NOTHING = 300
 _REAL_TEXT = 1000
@@ -97,8 +97,3 @@ def _drop_loose_text(group: Box, checkpoint: Checkpoint) -> None:
         child.tail = None
         if child not in blocks and child.tag not in BLOCKS:
             erase(child)
-
-
-def drop_clutter(root: Element, metadata: Metadata, checkpoint: Checkpoint) -> tuple[Element, None]:
-    """`keep_main_content` for a caller that has not read the page's offers."""
-    return keep_main_content(root, metadata, (), checkpoint), None

@@ -42,8 +42,8 @@ def _trusted_region(choice: Choice) -> int | None:
 
 def _is_plain_text(choice: Choice, main: Box) -> bool:
     """News sites, blogs and shops put teasers and offers in their main element, so theirs is not trusted."""
-    kinds, metadata = choice.signals.kinds, choice.signals.metadata
-    if metadata.is_article or metadata.document.published or max(kinds.product, kinds.listing) > LIKELY:
+    kinds = choice.signals.kinds
+    if choice.signals.is_dated_or_article() or max(kinds.product, kinds.listing) > LIKELY:
         return False
     return main.linked < _MOST_LINKED * main.size
 

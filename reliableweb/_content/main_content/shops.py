@@ -15,7 +15,8 @@ from .stated_prices import own_offer, shows_price
 
 _SHOP_WORDS = frozenset({"price", "prices", "preis", "prix", "precio", "prezzo", "product", "cart", "basket"})
 _PRICE_NAME = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|cena|amount")
-_OTHER_ITEMS = re.compile(r"related|recommend|similar|up-?sell|cross-?sell|also|recently|carousel|mini-?cart|sponsor")
+_RECOMMENDATIONS = re.compile(r"related|recommend|similar|up-?sell|cross-?sell|also|recently")
+_OTHER_ITEMS = re.compile(rf"{_RECOMMENDATIONS.pattern}|carousel|mini-?cart|sponsor")
 # How far from the headline, in blocks, a product's price is looked for.
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 8, 60
 # Without a stated price to look for, a former price or a shipping fee may come before the right one.
@@ -31,14 +32,29 @@ def keep_shop_facts(choice: Choice, offers: Sequence[Offer]) -> None:
         return
     priced = [has_price(block.text) for block in layout.blocks]
     cards = find_cards(layout, priced)
+    recommended = _recommended(choice, cards)
+    choice.drop(number for card in recommended for number in layout.blocks_in(card))
     offer = own_offer(offers, layout.page.element, signals.metadata.document.title)
     if offer is not None or kinds.product > max(LIKELY, kinds.listing):
         _keep_product(choice, priced, cards, offer)
     elif kinds.listing > LIKELY or not signals.metadata.is_article:
         nearby = _blocks_near_headline(choice, cards)
         _keep_price_tags(choice, _named_tags(choice, nearby, priced), nearby)
-        _keep_listing(choice, main_cards(layout, cards))
+        _keep_listing(choice, main_cards(layout, [card for card in cards if card not in recommended]))
     choice.keep(facts_of_kept_cards(choice, cards, priced))
+
+
+def _recommended(choice: Choice, cards: list[int]) -> set[int]:
+    """The cards that are named as other items than those the page is about."""
+    layout = choice.layout
+    if not cards:
+        return set()
+    is_named = [bool(_RECOMMENDATIONS.search(spell(group.names))) for group in layout.groups]
+    # A wrapper of the whole page may be named "has-related".
+    for group in layout.ancestors(choice.signals.headline or 0):
+        is_named[group] = False
+    in_named = layout.inherit([False, *is_named[1:]], max)
+    return {card for card in cards if in_named[card]}
 
 
 def _keep_product(choice: Choice, priced: list[bool], cards: list[int], offer: Offer | None) -> None:

@@ -44,6 +44,9 @@ class Signals:
         self.direct_promise = layout.direct_totals(self.promise)
         self.core = self.direct_promise.index(max(self.direct_promise))
 
+    def is_dated_or_article(self) -> bool:
+        return self.metadata.is_article or self.metadata.document.published is not None
+
     def _weigh_names(self, weights: NameWeights) -> None:
         layout = self.layout
         weight_of = weights.__getitem__

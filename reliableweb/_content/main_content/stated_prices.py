@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
 
 from lxml import etree
 
@@ -11,6 +12,7 @@ from reliableweb._content.html.elements import DROPPED, Element, squeeze, text_o
 
 from .additions import put_first_in, text_element
 from .offers import Offer
+from .prices import around_prices
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _NUMBER = re.compile(r"\d+(?:[.,'’\u00a0\u202f]\d+| \d{3}(?!\d))*")
@@ -18,6 +20,8 @@ _NO_CENTS = re.compile(r"[.,]00$")
 _NOT_DIGIT = re.compile(r"\D")
 # The share of an offer's name that must be in the title for it to be the page's own, where there are several.
 _MOST_OF_NAME = 0.7
+_MOST_HEADLINES = 10
+_LONGEST_TITLE = 2000
 
 
 def state_offers(root: Element, offers: Sequence[Offer], title: str | None) -> None:
@@ -28,9 +32,9 @@ def state_offers(root: Element, offers: Sequence[Offer], title: str | None) -> N
     if offer is None:
         _list_unshown(root, offers)
         return
-    headline = next(_headlines(root), None)
+    headline = _headline_about(root, offer.name or title or "")
     label = "Price"
-    if offer.name and (headline is None or offer.name.lower() not in squeeze(text_of(headline)).lower()):
+    if offer.name and (headline is None or _share_in(offer.name, _words(text_of(headline))) < _MOST_OF_NAME):
         label = f"Price of {offer.name}"
     line = text_element("p", f"{label}: {offer.describe()}")
     if headline is None:
@@ -44,8 +48,8 @@ def own_offer(offers: Sequence[Offer], root: Element, title: str | None) -> Offe
     candidates = [offer for offer in offers if not offer.is_listed]
     if not candidates:
         return None
-    titles = [title or "", *map(text_of, list(_headlines(root))[:2])]
-    title_words = set(_WORD.findall(" ".join(titles).lower()))
+    titles = [title or "", *map(text_of, _headlines(root))]
+    title_words = _words(" ".join(titles))
     likeness = {offer: _share_in(offer.name, title_words) for offer in candidates}
     best = max(candidates, key=likeness.__getitem__)
     if len(candidates) == 1:
@@ -69,27 +73,36 @@ def _amounts(text: str) -> set[str]:
     return {_NOT_DIGIT.sub("", _NO_CENTS.sub("", number)) for number in _NUMBER.findall(text)}
 
 
-def _share_in(name: str, title_words: set[str]) -> float:
-    words = set(_WORD.findall(name.lower()))
-    return len(words & title_words) / max(len(words), 1)
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text[:_LONGEST_TITLE].lower()))
 
 
-def _headlines(root: Element) -> Iterator[Element]:
-    for heading in root.iter("h1"):
-        if next(heading.iterancestors(DROPPED), None) is None and text_of(heading).strip():
-            yield heading
+def _share_in(text: str, other_words: set[str]) -> float:
+    words = _words(text)
+    return len(words & other_words) / max(len(words), 1)
+
+
+def _headlines(root: Element) -> list[Element]:
+    """Shops use `h1` for their logo and their dialogs too, so there may be several."""
+    shown = (heading for heading in root.iter("h1") if next(heading.iterancestors(DROPPED), None) is None)
+    return list(islice(shown, _MOST_HEADLINES))
+
+
+def _headline_about(root: Element, name: str) -> Element | None:
+    name_words = _words(name)
+    for headline in _headlines(root):
+        if 2 * _share_in(text_of(headline), name_words) >= 1:
+            return headline
+    return None
 
 
 def _list_unshown(root: Element, offers: Sequence[Offer]) -> None:
     text = squeeze(" ".join(root.xpath(f"descendant::text()[not(ancestor::{DROPPED})]", smart_strings=False)))
-    amounts = _amounts(text)
+    amounts = _amounts("; ".join(around_prices(text)))
     items = etree.Element("ul")
     for offer in offers:
-        if offer.name in text:
-            is_missing = amounts.isdisjoint(_amounts("; ".join(offer.prices)))
-        else:
-            is_missing = offer.is_listed
-        if offer.name and is_missing:
+        belongs_here = offer.name and (offer.is_listed or offer.name in text)
+        if belongs_here and amounts.isdisjoint(_amounts("; ".join(offer.prices))):
             items.append(text_element("li", f"{offer.name}: {offer.describe()}"))
     if len(items):
         root.append(items)

@@ -79,6 +79,12 @@ def test_replies_are_kept_where_the_opening_post_has_markup_of_its_own():
     assert [post.split()[0] for post in found] == ["**ann**", "**otto**", "**piet**", "**quinn**", "**marina**"]
 
 
+def test_a_reply_keeps_its_code_and_headings_whatever_their_classes():
+    text = '</p><h3 class="heading">Fix</h3><div class="runtime-code"><pre>port = 8021</pre></div><p class="x">Done.'
+    last = posts_in(thread(TEMPLATES["tracker"], [*POSTS[:3], ("rosa", text)]))[-1]
+    assert [part for part in ("### Fix", "port = 8021", "Done.") if part not in last] == []
+
+
 def test_someone_who_is_quoted_or_mentioned_is_not_the_author():
     text = '<blockquote><a href="/u/marina">marina</a> wrote: why?</blockquote>Ask <a href="/u/piet">piet</a>.'
     found = posts_in(thread(TEMPLATES["board"], [*POSTS[:3], ("rosa", text)]))

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from reliableweb._content.html.elements import BLOCKS, HEADINGS
+from reliableweb._content.html.elements import BLOCKS, HEADINGS, PREFORMATTED
+from reliableweb._content.main_content.choice import Choice
+from reliableweb._content.main_content.clutter import Name
 
-from .choice import Choice
-from .clutter import Name
-from .post_marks import Marks
+from .marks import Marks
 
 _MESSAGE_WORD = re.compile(r"(?:body|content|text|copy|msg|message|cooked|prose|detail|markdown)\d*$")
 _TRIMMING_WORD = re.compile(
@@ -19,6 +19,7 @@ _TRIMMING_WORD = re.compile(
     r"|share|menu|avatar|badge|tags|edit(?!or)|thank|control|stat(?:s|us)|login|form$|notice"
 )
 _SIGNATURE = re.compile(r"signature|sig(?![a-z])")
+_WRITTEN_TAGS = HEADINGS | PREFORMATTED | {"table", "blockquote"}
 _DIGITS = re.compile(r"\d+")
 _SURE = 0.7
 _NAME_BONUS = 0.3
@@ -61,12 +62,37 @@ class Messages:
             possible = [number for number in possible if self._looks_like_message(number)]
         if not possible:
             return []
-        holder = self._holders[max(possible, key=self._likeness)]
-        alike = [number for number in blocks if self._holders[number].classes == holder.classes]
-        if holder.group is None or author_block in self._layout.blocks_in(holder.group):
-            return [number for number in alike if number in possible or self._layout.blocks[number].tag != "div"]
-        inside = self._layout.blocks_in(holder.group)
-        return [number for number in blocks if number in inside and not self.is_trimming(number)]
+        best = max(possible, key=self._likeness)
+        container = self._container_of(best, blocks, author_block)
+        if container is not None:
+            return [number for number in blocks if number in container and self._is_written_by_author(number)]
+        classes = self._holders[best].classes
+        alike = [number for number in blocks if self._holders[number].classes == classes]
+        possible_set = set(possible)
+        # Paragraphs and lists that are held alike belong to the message. A `div` may as well be the byline.
+        return [number for number in alike if number in possible_set or self._layout.blocks[number].tag != "div"]
+
+    def _container_of(self, best: int, blocks: list[int], author_block: int | None) -> range | None:
+        """The blocks of the nearest group that is named as a message, or else of the group that holds `best`."""
+        layout = self._layout
+        container = None
+        for group in layout.ancestors(best):
+            span = layout.blocks_in(group)
+            if span.start < blocks[0] or span.stop > blocks[-1] + 1:
+                break
+            if author_block is not None and author_block in span:
+                break
+            if group == self._holders[best].group:
+                container = span
+            if _names_message(_classes_of(layout.groups[group].names)):
+                return span
+        return container
+
+    def _is_written_by_author(self, number: int) -> bool:
+        """Within a message's container, a class such as "post-heading" or "runtime-code" does not mean a trimming."""
+        if self._layout.blocks[number].tag in _WRITTEN_TAGS and not _SIGNATURE.search(self._holders[number].classes):
+            return True
+        return not self.is_trimming(number)
 
     def is_likely(self, number: int) -> bool:
         """Whether a block could pass for a message even outside a box that is named like a post."""

@@ -8,17 +8,21 @@ from collections import defaultdict
 from lxml import etree
 
 from reliableweb._content.html.elements import LISTS, Checkpoint, Element
+from reliableweb._content.main_content.additions import put_before, text_element
+from reliableweb._content.main_content.choice import Choice
+from reliableweb._content.main_content.clutter import spell
+from reliableweb._content.main_content.page_kinds import LIKELY, schema_types
+from reliableweb._content.main_content.signals import Signals
 
-from .additions import put_before, text_element
-from .choice import Choice
-from .clutter import spell
-from .page_kinds import LIKELY, schema_types
-from .post_marks import Marks, is_accepted, links_to_profile
+from .marks import Marks, is_accepted, links_to_profile
 from .posts import Post, find_posts
-from .signals import Signals
 
+# Probabilities of a kind of page.
+_SURELY_THREAD = 0.5
 _OTHER_KIND = 0.3
+# A share of the kept text.
 _NEARLY_ALL = 0.8
+# A chance of being content.
 _SURE = 0.6
 _THREAD_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
 _THREAD_URL = re.compile(
@@ -36,12 +40,17 @@ class Thread:
     def __init__(self, choice: Choice, checkpoint: Checkpoint) -> None:
         self._choice = choice
         self.posts: list[Post] = []
-        is_stated = _says_it_is_thread(choice.signals)
-        if is_stated or _might_be_thread(choice.signals):
-            self._marks = Marks(choice.layout, checkpoint)
-            posts = find_posts(choice, self._marks, checkpoint)
-            if is_stated or self._has_answers(posts) or self._is_all_posts(posts):
-                self.posts = posts
+        signals = choice.signals
+        is_stated = _says_it_is_thread(signals)
+        resembles_thread = signals.kinds.thread > max(LIKELY, signals.kinds.listing)
+        if not (is_stated or resembles_thread or _might_be_thread(signals)):
+            return
+        self._marks = Marks(choice.layout, checkpoint)
+        posts = find_posts(choice, self._marks, checkpoint)
+        # A blog with comments resembles a thread too.
+        is_discussion = resembles_thread and len(posts) > 1 and not signals.metadata.is_article
+        if is_stated or is_discussion or self._has_answers(posts) or self._is_all_posts(posts):
+            self.posts = posts
 
     def _has_answers(self, posts: list[Post]) -> bool:
         """An answer on a question site has an author or a score, and one in a list of common questions has neither."""
@@ -59,11 +68,12 @@ class Thread:
         return any(len(sizes) > 1 and sum(sizes) > least for sizes in sizes_by_markup.values())
 
     def keep_posts(self) -> None:
-        """Keep every message. From the first post on, anything else stays only if the model is sure of it."""
+        """Keep every message. The rest of a post, and what follows the last, stay only if the model is sure of them."""
         choice = self._choice
         if len(self.posts) > 1:
-            from_first_post = range(self.posts[0].span.start, len(choice.kept))
-            choice.drop(number for number in from_first_post if choice.chances[number] < _SURE)
+            in_posts = [number for post in self.posts for number in post.blocks]
+            after_posts = range(max(in_posts) + 1, len(choice.kept))
+            choice.drop(number for number in (*in_posts, *after_posts) if choice.chances[number] < _SURE)
         for post in self.posts:
             choice.keep(post.message)
             first = choice.layout.blocks[post.blocks[0]]
@@ -128,7 +138,7 @@ class Thread:
 
 def _says_it_is_thread(signals: Signals) -> bool:
     metadata = signals.metadata
-    if signals.kinds.thread > LIKELY or schema_types(metadata) & _THREAD_TYPES:
+    if signals.kinds.thread > _SURELY_THREAD or schema_types(metadata) & _THREAD_TYPES:
         return True
     return bool(_THREAD_URL.search(metadata.base_url[:300]))
 

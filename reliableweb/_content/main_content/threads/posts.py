@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reliableweb._content.html.elements import HEADINGS, Checkpoint
+from reliableweb._content.main_content.choice import Choice
+from reliableweb._content.main_content.clutter import spell
+from reliableweb._content.main_content.layout import running_totals
+from reliableweb._content.main_content.outline import Box
 
-from .choice import Choice
-from .clutter import spell
-from .layout import running_totals
+from .marks import Marks
 from .messages import Messages
-from .outline import Box
-from .post_marks import Marks
 
 # Matches a class or an id such as "post", "answer-item" or "comment_12", but not "post-header" or "comments".
 _POST_NAME = re.compile(
@@ -31,6 +31,7 @@ _MOST_TRIMMINGS = 10
 _SHORTEST_MESSAGE = 5
 # The certainty from which a name counts even inside what looks like a message.
 _WELL_MARKED = 3
+# Chances of being content.
 _LIKELY, _SURE = 0.5, 0.8
 
 
@@ -113,11 +114,11 @@ class _Finder:
             row = candidate.row
             if not (candidate.is_named or row or self._opens_with_author(candidate)):
                 continue
-            is_post = self._try_signed(candidate._replace(is_named=candidate.is_named or row in proven_rows))
+            is_post = self._try_signed(candidate, in_proven_row=row in proven_rows)
             if row and is_post:
                 proven_rows.add(row)
                 for sibling in doubted.pop(row, []):
-                    self._try_signed(sibling._replace(is_named=True))
+                    self._try_signed(sibling, in_proven_row=True)
             elif row and row not in proven_rows:
                 doubted[row].append(candidate)
 
@@ -129,7 +130,10 @@ class _Finder:
         self._checkpoint()
         return [number for number in candidate.span if self._owners[number] is None]
 
-    def _try_signed(self, candidate: _Candidate) -> bool:
+    def _try_signed(self, candidate: _Candidate, *, in_proven_row: bool = False) -> bool:
+        """Add the candidate as a post if it has an author and a message. Returns whether it has."""
+        if in_proven_row:
+            candidate = candidate._replace(is_named=True)
         blocks = self._free_blocks(candidate)
         author_block = self._author_among(blocks)
         if author_block is None:
@@ -182,20 +186,16 @@ class _Finder:
             return
         post = owners[0]
         added = [number for number in span if number not in post.span]
-        adds_message = any(map(self._messages.is_likely, added))
-        if len(post.span) < len(span) and len(added) < _MOST_TRIMMINGS and not adds_message:
+        if 0 < len(added) < _MOST_TRIMMINGS and not any(map(self._messages.is_likely, added)):
             post.box, post.span, post.blocks = candidate.box, span, list(span)
             self._own(post)
 
     def _unsigned_candidates(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """Boxes that name no author but are posts all the same: answers, and guests' posts among signed ones."""
         starts = {post.span.start for post in self._posts}
-        signed_majority: Counter[object] = Counter()
-        for candidate in candidates:
-            if candidate.row and candidate.span.start in starts:
-                signed_majority[candidate.row] += 1
-            elif candidate.row:
-                signed_majority[candidate.row] -= 1
+        row_lengths = Counter(candidate.row for candidate in candidates if candidate.row)
+        signed_counts = Counter(candidate.row for candidate in candidates if candidate.span.start in starts)
+        mostly_signed = {row for row, length in row_lengths.items() if 2 * signed_counts[row] > length}
         unmarked_row = []
         if len(self._posts) < 2:
             unmarked_row = self._unmarked_row(candidates)
@@ -203,7 +203,7 @@ class _Finder:
         return [
             candidate
             for candidate in candidates
-            if _is_answer(candidate) or signed_majority[candidate.row] > 0 or candidate.box in in_unmarked_row
+            if _is_answer(candidate) or candidate.row in mostly_signed or candidate.box in in_unmarked_row
         ]
 
     def _unmarked_row(self, candidates: list[_Candidate]) -> list[_Candidate]:

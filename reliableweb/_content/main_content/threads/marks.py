@@ -9,10 +9,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from reliableweb._content.html.elements import Checkpoint, Element, squeeze
-
-from .clutter import spell
-from .layout import Layout
-from .outline import Box
+from reliableweb._content.main_content.clutter import spell
+from reliableweb._content.main_content.layout import Layout
+from reliableweb._content.main_content.outline import Box, has_at_most
 
 _AUTHOR_NAME = re.compile(
     r"author|user[-_]?(?:name|link|title)|nick|poster|creator|display[-_]?name|(?<!--)user(?![\w-])"
@@ -37,6 +36,8 @@ _SHORTEST_NUMBER_AS_NAME = 6
 _LONGEST_BYLINE = 200
 _LONGEST_ATTRIBUTE = 200
 _NEAREST_ANCESTORS = 4
+# In elements. A name may come with an avatar and a card that shows on hovering.
+_LARGEST_MARK = 100
 _MOST_LINKS_IN_BYLINE = 4
 
 
@@ -69,6 +70,8 @@ class Marks:
             self._add_authors(found)
 
     def _consider_author(self, element: Element, names: str) -> None:
+        if len(element) and not has_at_most(element, _LARGEST_MARK):
+            return
         certainty = 0
         holder = element
         if self._is_author_name[names] and not _NOT_A_NAME.search(names):
@@ -122,6 +125,8 @@ class Marks:
         return any(_EDIT_NOTE.match(box.text) for box in bylines)
 
     def _consider_score(self, element: Element) -> None:
+        if not has_at_most(element, _LARGEST_MARK):
+            return
         score = _SCORE.fullmatch(_first_text(element, shortest=1))
         if score:
             number = self._block_with(element)

@@ -1,0 +1,1 @@
+"""Finds the posts of forum threads, issues and questions."""
