@@ -161,11 +161,23 @@ class Searcher:
             return self._fuse(search.options, snapshot)
         if any(service.provider.can_serve(search.query) for service in self.engines):
             raise self._failure(search, snapshot.attempts)
-        unasked = [
-            Attempt(service.name, Outcome.WITHHELD, detail=service.provider.why_unable(search.query))
+        return self._unservable(search)
+
+    def _unservable(self, search: _Search) -> SearchResults:
+        """No engine can apply the filters. That is an error, except under `time_range` alone."""
+        query = search.query
+        unasked = tuple(
+            Attempt(service.name, Outcome.WITHHELD, detail=service.provider.why_unable(query))
             for service in self.engines
-        ]
-        return SearchResults(search.options.text, attempts=tuple(unasked))
+        )
+        filters = {"safe": query.safe, "topic": query.topic, "until": query.until}
+        if not query.time_range:
+            filters["since"] = query.since
+        names = ", ".join(name for name, value in filters.items() if value)
+        if names:
+            message = f"no engine here can serve this search's filters ({names}): {explain(unasked)}"
+            raise ProviderError(message, attempts=unasked, retryable=False)
+        return SearchResults(search.options.text, attempts=unasked)
 
     def _fuse(self, options: SearchOptions, snapshot: Snapshot) -> SearchResults:
         results, truncated = fuse([answer.findings.ranking for answer in snapshot.answers], options.max_results)

@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from reliableweb import Aborted, Engine, ProviderError
+from support.clocks import remove_haste
 from support.engines import Scripted, eventually, outcomes
 
 
@@ -64,7 +65,8 @@ def test_a_new_process_starts_from_the_latency_that_others_saw(engine, make_clie
     assert make_client(**settings).status()["a"].latency >= 0.1
 
 
-def test_an_engine_that_stands_in_for_news_is_no_spare(engine, make_client):
+def test_an_engine_that_stands_in_for_news_is_no_spare(engine, make_client, monkeypatch):
+    remove_haste(monkeypatch)
     stand_in = engine("a", stands_in_for_news=True)
     make_client(engines=[stand_in, engine("b", has_news=True)], search_fanout=1).search("q", topic="news")
     assert stand_in.calls == 0
@@ -241,14 +243,16 @@ def test_on_attempt_sees_every_attempt_and_cannot_fail_the_call(engine, make_cli
     assert len(seen) == 2
 
 
-def test_an_attempt_has_its_status_and_says_whether_a_key_was_used(engine, make_client):
+def test_an_attempt_has_its_status_and_says_whether_a_key_was_used(engine, make_client, monkeypatch):
+    remove_haste(monkeypatch)
     broken = engine("c", request=lambda query: 1 / 0)
     found = make_client(engines=[engine("a", key="made-up"), engine("b", status=503), broken]).search("q")
     attempts = {attempt.provider: (attempt.status, attempt.keyed) for attempt in found.attempts}
     assert attempts == {"a": (200, True), "b": (503, False), "c": (None, False)}
 
 
-def test_results_are_degraded_when_only_last_resorts_answered(engine, make_client):
+def test_results_are_degraded_when_only_last_resorts_answered(engine, make_client, monkeypatch):
+    remove_haste(monkeypatch)
     main = engine("a")
     client = make_client(engines=[main, engine("last", last_resort=True)])
     assert not client.search("both").degraded
@@ -267,3 +271,16 @@ def test_a_short_stated_wait_does_not_fail_a_search(engine, make_client, in_batc
     found = next(client.search_many(["q"]))[1] if in_batch else client.search("q")
     assert [attempt.outcome for attempt in found.attempts] == ["rate_limit", "ok"]
     assert only.times[1] - only.times[0] >= 1
+
+
+@pytest.mark.parametrize("given", [{"safe": True}, {"topic": "news"}, {"since": "2020-01-01"}, {"until": "2020-01-01"}])
+def test_a_filter_that_no_engine_can_apply_is_an_error_that_names_it(engine, make_client, given):
+    [name] = given
+    with pytest.raises(ProviderError, match=rf"filters \({name}\)") as caught:
+        make_client(engines=[engine("a", gives_dates=False)]).search("q", **given)
+    assert (caught.value.retryable, outcomes(caught.value)) == (False, {"a": "withheld"})
+
+
+def test_a_time_range_that_no_engine_can_apply_finds_nothing(engine, make_client):
+    found = make_client(engines=[engine("a", gives_dates=False)]).search("q", time_range="day")
+    assert (len(found), outcomes(found)) == (0, {"a": "withheld"})

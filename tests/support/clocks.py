@@ -12,6 +12,12 @@ from reliableweb._search.events import Findings, Started
 from reliableweb._search.fanout import FanOut
 
 
+def remove_haste(monkeypatch):
+    """Searches wait for their engines, however long a busy machine takes over them."""
+    for name in ("MIN_PATIENCE_SECONDS", "STRAGGLER_SECONDS", "MIN_LATE_SECONDS"):
+        monkeypatch.setattr(f"reliableweb._search.timing.{name}", 20)
+
+
 class SkippingClock:
     """Moves `time.time` and `time.monotonic` ahead."""
 
@@ -105,7 +111,7 @@ class Simulation:
         for authority, engine in enumerate(self._engines.values()):
             seconds_left = engine.rests_until - self.now
             if seconds_left > 0:
-                rest = SimpleNamespace(outcome=Outcome.RATE_LIMIT, detail="", seconds_left=seconds_left)
+                rest = SimpleNamespace(outcome=Outcome.RATE_LIMIT, detail="", seconds_left=seconds_left, time_left="")
                 order.resting.append(Resting(engine.name, rest, engine.traits.get("is_last_resort", False)))
             else:
                 order.candidates.append(Candidate(engine, authority, engine.latency, **engine.traits))
