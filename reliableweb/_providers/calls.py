@@ -213,7 +213,7 @@ def _as_failure(error: Exception) -> Failure:
 
 
 def cooling_attempt(name: str, cooldown: Cooldown) -> Attempt:
-    detail = f"{cooldown.detail or cooldown.outcome} ({cooldown.outcome}, {cooldown.seconds_left:.0f} s left)"
+    detail = f"{cooldown.detail or cooldown.outcome} ({cooldown.outcome}, {cooldown.time_left} left)"
     return Attempt(name, Outcome.COOLING, 0.0, safe_detail(detail))
 
 

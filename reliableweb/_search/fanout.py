@@ -127,13 +127,17 @@ class FanOut:
         return self._timing.settles_at(self._answers, self._last_answer_at)
 
     def _start_needed(self) -> Iterator[Event]:
+        chosen: list[Candidate] = []
         for candidate in self._order.candidates:
-            if self._may_ask(candidate) and self._needs(candidate):
-                self._calls[candidate.name] += 1
-                self._seen_resting.discard(candidate.name)
-                call = self._start_call(candidate)
-                self._running[call] = _Running(candidate, self._clock.elapsed())
-                yield Started(call)
+            if self._may_ask(candidate) and self._needs(candidate, len(chosen)):
+                chosen.append(candidate)
+        # The quickest goes first, so that the first results do not wait for the others' handshakes.
+        for candidate in sorted(chosen, key=lambda candidate: candidate.latency):
+            self._calls[candidate.name] += 1
+            self._seen_resting.discard(candidate.name)
+            call = self._start_call(candidate)
+            self._running[call] = _Running(candidate, self._clock.elapsed())
+            yield Started(call)
 
     def _may_ask(self, candidate: Candidate) -> bool:
         if not self._calls[candidate.name]:
@@ -148,10 +152,10 @@ class FanOut:
         has_nothing = not self._answers and not self._has_main_ranking
         return has_nothing or self._timing.is_short_in_a_crowd(self._answers)
 
-    def _needs(self, candidate: Candidate) -> bool:
+    def _needs(self, candidate: Candidate, already_chosen: int) -> bool:
         wanted = self._timing.wanted
-        possible = self._answers + len(self._running)
-        likely = self._likely_answers()
+        possible = self._answers + len(self._running) + already_chosen
+        likely = self._likely_answers() + already_chosen
         if not candidate.is_reserve:
             is_cheap = candidate.supply is Supply.PLENTIFUL and not candidate.wait and not self._timing.is_crowded
             return likely < wanted or (possible == wanted and is_cheap)  # the latter as a spare

@@ -84,7 +84,7 @@ class Allowance:
             return replace(ledger, calls=ledger.calls.with_call(admission.counted_at))
 
         if not self._change(count, deadline, must_be_shared=bool(limits.caps)):
-            detail = "it has a cap in the setting limits, and the shared store that counts its calls cannot be used"
+            detail = "has a cap in the setting limits, and the shared store that counts its calls cannot be used"
             return Admission(cooldown=Cooldown.lasting(RETRY_SECONDS, Outcome.TRANSIENT, detail))
         return admissions[-1]
 

@@ -34,6 +34,14 @@ class Cooldown:
         return max(0.0, self.until - time.time())
 
     @property
+    def time_left(self) -> str:
+        seconds = self.seconds_left
+        for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+            if seconds >= 2 * length:
+                return f"{seconds / length:.0f} {unit}"
+        return f"{seconds:.0f} s"
+
+    @property
     def reason(self) -> str:
         if self.detail:
             return f"{self.outcome} ({self.detail})"

@@ -76,7 +76,7 @@ class Limits:
         if not any(waits.values()):
             return None
         cap = max(waits, key=waits.__getitem__)
-        detail = f"its cap of {cap.calls}/{_PERIOD_NAMES[cap.seconds]} in the setting limits is reached"
+        detail = f"reached its cap of {cap.calls}/{_PERIOD_NAMES[cap.seconds]} in the setting limits"
         return Cooldown.lasting(waits[cap], Outcome.QUOTA, detail)
 
     def wait(self, ledger: Ledger, now: float, *, ahead: int = 0, heed_published: bool = True) -> float:

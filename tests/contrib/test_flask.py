@@ -10,6 +10,7 @@ from lxml import html
 import reliableweb
 from reliableweb.contrib.flask import ReliableWeb
 from support import EXAMPLES
+from support.clocks import remove_haste
 from support.engines import Scripted
 from support.upstream import PATIENCE
 
@@ -72,7 +73,8 @@ def test_the_example_says_when_it_has_nothing_to_show(visitor, fake_web):
     assert visitor.get("/?q=pools").status_code == 503
 
 
-def test_the_example_shows_results_as_they_come(server):
+def test_the_example_shows_results_as_they_come(server, monkeypatch):
+    remove_haste(monkeypatch)
     slow = Scripted(server, "slow", gate=threading.Event())
     app = example_app()
     app.config["RELIABLEWEB"] = {"engines": [Scripted(server, "quick"), slow]}

@@ -8,11 +8,16 @@ from itertools import count
 import pytest
 
 from reliableweb import ProviderError
-from support.clocks import SkippingClock
+from support.clocks import SkippingClock, remove_haste
 from support.engines import Metered, Scripted, answered, eventually
 
 HOUR, DAY = 3600, 86400
 QUERIES = map(str, count())
+
+
+@pytest.fixture(autouse=True)
+def no_haste(monkeypatch):
+    remove_haste(monkeypatch)
 
 
 @pytest.fixture

@@ -191,3 +191,7 @@ def test_the_last_resorts_get_a_chance_while_calls_still_stand_in_line():
 
 def test_the_end_of_a_rest_that_is_not_needed_does_not_keep_a_search_busy():
     assert run(engine("a"), engine("b", rests_until=0.5, supply=Supply.SCARCE), fanout=1).now == 1
+
+
+def test_the_quickest_of_the_chosen_engines_is_started_first():
+    assert names(run(engine("a"), engine("b", latency=0.2), engine("c", latency=0.1), fanout=1)) == ["b", "a"]

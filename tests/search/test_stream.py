@@ -7,14 +7,13 @@ from dataclasses import replace
 import pytest
 
 from reliableweb import Aborted, ProviderError
+from support.clocks import remove_haste
 from support.engines import Scripted, answered, eventually
 
 
 @pytest.fixture(autouse=True)
 def no_haste(monkeypatch):
-    """The tests decide when engines answer, however long a busy machine takes over it."""
-    monkeypatch.setattr("reliableweb._search.timing.MIN_PATIENCE_SECONDS", 20)
-    monkeypatch.setattr("reliableweb._search.timing.STRAGGLER_SECONDS", 20)
+    remove_haste(monkeypatch)
 
 
 @pytest.fixture

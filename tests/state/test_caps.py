@@ -35,7 +35,7 @@ def test_a_reached_cap_is_named_and_ends_with_its_window(make_client, monkeypatc
     clock = SkippingClock(monkeypatch)
     client = make_client(engines=[Metered("paid")], limits="paid=2/hour;3/day")
     assert succeeds(client, "one") and succeeds(client, "two")
-    with pytest.raises(ProviderError, match="cap of 2/hour in the setting limits") as caught:
+    with pytest.raises(ProviderError, match=r"paid reached its cap of 2/hour .*, (59|60) minutes left") as caught:
         client.search("three")
     assert caught.value.retry_after == pytest.approx(3600, abs=60)
     clock.skip(3600)
