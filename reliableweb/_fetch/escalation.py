@@ -100,6 +100,9 @@ class Escalation(threading.Event):
     def get_page(self, direct: Verdict | WebError | None) -> Page | None:
         """Ask the readers, if they may be asked, or wait for those that are under way."""
         job = self._job
+        if direct is None and self._early_race:
+            # The direct attempt was stopped because a reader has the page.
+            return self._early_race.result()
         try:
             reason = self._readers.privacy.reason_to_withhold(job, direct, job.deadline)
             if reason:

@@ -198,6 +198,27 @@ def test_a_batch_gives_a_slow_host_most_of_its_budget(web, make_client, monkeypa
     assert outcomes(dict(make_client().fetch_many([URL]))[URL]) == {"direct": "ok"}
 
 
+def test_a_readers_page_stands_if_the_host_then_redirects_to_a_secret(web, make_client, monkeypatch):
+    secret = "https://files.example.org/d/x7Kq2LmZ9p"
+    web.add_page(URL, "", 302, {"Location": secret})
+    web.add_page(secret, ARTICLE, delay=60)
+    secure = Network.stand_in.secure
+    readers_started = threading.Event()
+
+    def take_turns(stream, host):
+        while host == "example.org" and not readers_started.is_set():
+            time.sleep(stream.limits.deadline.next_wait())
+        if not host.endswith("example.org"):
+            readers_started.set()
+            eventually(lambda: secret in [call.subject for call in web.calls])
+        secure(stream, host)
+
+    monkeypatch.setattr(Network.stand_in, "secure", take_turns)
+    monkeypatch.setattr("reliableweb._fetch.job.STALL_SHARE", 0.01)
+    assert make_client().fetch(URL, budget=30).via in READERS
+    assert {call.subject for call in web.calls if call.provider != "direct"} == {URL}
+
+
 def test_a_stall_sends_no_secret_to_the_readers(web, make_client):
     secret = "https://example.org/d/x7Kq2LmZ9p"
     web.add_page(URL, "", 302, {"Location": secret})
