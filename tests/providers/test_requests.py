@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
+from reliableweb import ProviderError
 from support.providers import ENGINES, KEY, NEEDING_KEYS
 
 DAYS = {"since": "2020-12-01", "until": date(2020, 12, 31)}
@@ -20,7 +21,10 @@ def sent(fake_web, make_client):
         if name != engine or name in NEEDING_KEYS:
             keys[name] = KEY
         fake_web.calls.clear()
-        make_client(engines=[name], api_keys=keys, searxng_url="http://searx.internal/").search(query, **filters)
+        try:
+            make_client(engines=[name], api_keys=keys, searxng_url="http://searx.internal/").search(query, **filters)
+        except ProviderError as error:
+            assert {attempt.outcome for attempt in error.attempts} == {"withheld"}
         if not fake_web.calls:
             return None
         (call,) = fake_web.calls
