@@ -57,10 +57,7 @@ def refresh_target(root: Element, page: Outline | None, url: str) -> str | None:
     refresh = _first_refresh(root)
     if refresh is None:
         return None
-    seconds = int(refresh["seconds"] or 0)
-    written = (refresh["double"] or refresh["single"] or refresh["bare"] or "").strip()
-    if seconds > _MAX_REFRESH_SECONDS or not written or written.startswith("#"):
-        return None
+    seconds, written = refresh
     is_stub = page is not None and page.content_size < _STUB_SIZE
     target = absolute_url(written, find_base_url(root, url), web_only=True)
     if target is None and is_stub:
@@ -71,13 +68,25 @@ def refresh_target(root: Element, page: Outline | None, url: str) -> str | None:
     return None
 
 
-def _first_refresh(root: Element) -> re.Match[str] | None:
+def read_refresh(value: str) -> tuple[int, str] | None:
+    """The delay and the address of a refresh, from a meta tag or a header, if it leaves the page soon."""
+    refresh = _REFRESH.match(" ".join(value.split()))
+    if refresh is None:
+        return None
+    seconds = int(refresh["seconds"] or 0)
+    written = (refresh["double"] or refresh["single"] or refresh["bare"] or "").strip()
+    if seconds > _MAX_REFRESH_SECONDS or not written or written.startswith("#"):
+        return None
+    return seconds, written
+
+
+def _first_refresh(root: Element) -> tuple[int, str] | None:
     """The first that a browser with scripts would obey."""
     for meta in root.iter("meta"):
         if meta.get("http-equiv", "").strip().lower() != "refresh":
             continue
         if next(meta.iterancestors("noscript", "template"), None) is None:
-            return _REFRESH.match(" ".join(meta.get("content", "").split()))
+            return read_refresh(meta.get("content", ""))
     return None
 
 
