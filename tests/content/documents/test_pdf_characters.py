@@ -59,6 +59,19 @@ def test_bitmap_fonts_of_tex(codes, text):
     assert read_pdf(pdf).markdown == text
 
 
+def test_code_in_a_bitmap_font_is_not_taken_for_gibberish():
+    codes = b"Vbe_max Vbc_max Vce_max SFFM(VO VA FC MDI FS) EXXXX POLY(ND) pow(x,y)"
+    pdf = pdf_of_streams([show(codes)], font=bitmap_font(), form=b"400 0 0 0 400 700 d1 0 0 400 700 re f")
+    assert read_pdf(pdf).markdown == codes.decode()
+
+
+def test_a_bitmap_font_that_was_mapped_to_dingbats():
+    entries = [b"<%02x> <%04x>" % (code, 0x2700 + code) for code in b"Tides"]
+    stream = b"400 0 0 0 400 700 d1 0 0 400 700 re f\n" + unicode_map(entries)
+    pdf = pdf_of_streams([show(b"Tides")], font=bitmap_font() + b" /ToUnicode 5 0 R", form=stream)
+    assert read_pdf(pdf).markdown == "Tides"
+
+
 def test_math_fonts_of_tex():
     font = b"/Subtype /Type1 /BaseFont /ABCDEF+CMSY10 /Encoding << /Differences [50 /g1 56 /g2 88 /g3] >>"
     assert read_pdf(pdf_of_streams([show(b"82X")], font=font)).markdown == "∀∈X"

@@ -16,12 +16,14 @@ UNREADABLE = "\ufffd"
 
 # These make up about two thirds of the letters of any text in the Latin script, and a third of scrambled text.
 _COMMON_LETTERS = frozenset("aeilnorstu")
-_LEAST_COMMON_SHARE = 0.42
-_FEWEST_LETTERS_TO_JUDGE = 30
+_FEWEST_TO_JUDGE = 30
 _MOST_ODD_SHARE = 0.1
 
 _NOT_IN_MATH_FONTS = re.compile("(?![§¬¯°±µ¶·×÷])[\xa1-\xff]")
-_CONTROL_OR_ACCENTED = re.compile("[\x01-\x1f\x7f-\x9f\xc0-\xff]")
+_SYMBOL = re.compile("[\u2190-\u27bf]")
+# Three different dingbats in a row. A rating or a rule repeats one or two.
+_DINGBAT_WORD = re.compile(r"([\u2750-\u277f])(?!\1)([\u2750-\u277f])(?!\1|\2)[\u2750-\u277f]")
+_RARE_IN_TEXT = re.compile("[\x01-\x1f\x7f-\x9f\xc0-\xff\u2700-\u27bf]")
 # The pieces from which tall brackets are built.
 _BRACKET_PIECES = re.compile("[\uf8e5-\uf8fe]")
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
@@ -46,7 +48,7 @@ def repair_characters(page: TextPage, objects: Objects, page_index: int) -> dict
     for index in page.unmapped():
         by_font[page.font_name(index)].append(index)
 
-    repairs = _correct_math_signs(page, objects, page_index)
+    repairs = _correct_math_signs(page, objects, page_index) | _correct_dingbats(page, objects, page_index)
     for font_name, indexes in by_font.items():
         codes = [page.text[index] for index in indexes]
         meanings = _meanings(codes, font_name, objects, page_index)
@@ -71,6 +73,18 @@ def _correct_math_signs(page: TextPage, objects: Objects, page_index: int) -> di
     return repairs
 
 
+def _correct_dingbats(page: TextPage, objects: Objects, page_index: int) -> dict[int, str]:
+    """TeX names a bitmap "t" "a116", which is also the name of "❚". Some programs write that into the Unicode map."""
+    if not _DINGBAT_WORD.search(page.text):
+        return {}
+    indexes = [found.start() for found in _SYMBOL.finditer(page.text) if not page.font_name(found.start())]
+    font = objects.font(page_index, "")
+    codes = {symbol: font.codes_mapped_to(symbol) for symbol in {page.text[index] for index in indexes}}
+    raw = {index: codes[page.text[index]][0] for index in indexes if codes[page.text[index]]}
+    characters = bitmap_characters("".join(raw.values()))
+    return {index: characters.get(code, code) for index, code in raw.items()}
+
+
 def _meanings(codes: list[str], font_name: str, objects: Objects, page_index: int) -> dict[str, str]:
     """The text for each of the raw codes that a page has in one font."""
     known = math_characters(font_name)
@@ -87,35 +101,42 @@ def _meanings(codes: list[str], font_name: str, objects: Objects, page_index: in
     unknown = Counter(codes)
     for code in [*known, LINE_END_HYPHEN]:
         unknown.pop(code, None)
-    if _reads_as_text(unknown, if_in_doubt=not is_composite):
+    if _reads_as_text(unknown, is_composite=is_composite):
         return {code: known.get(code, code) for code in set(codes)}
     if not font_name:
         known = {}
     return {code: known.get(code, UNREADABLE) for code in codes}
 
 
-def _reads_as_text(counts: Counter[str], *, if_in_doubt: bool) -> bool:
+def _reads_as_text(counts: Counter[str], *, is_composite: bool) -> bool:
     """Whether raw codes are simply ASCII or Latin-1, as they are in many fonts that do not say so."""
     odd = sum(count for code, count in counts.items() if code > "\xff" or not code.isprintable())
     if odd > _MOST_ODD_SHARE * counts.total():
         return False
+    if _is_numbered_from_33(counts):
+        return False
     letters = sum(count for code, count in counts.items() if code.isalpha())
-    if letters < _FEWEST_LETTERS_TO_JUDGE:
-        return if_in_doubt
     common = sum(count for code, count in counts.items() if code.lower() in _COMMON_LETTERS)
-    return common >= _LEAST_COMMON_SHARE * letters
+    # The codes of a composite font are seldom characters, and those of a simple font mostly are.
+    if is_composite:
+        return letters >= _FEWEST_TO_JUDGE and common >= 0.5 * letters
+    return letters < 10 * _FEWEST_TO_JUDGE or common >= 0.33 * letters
+
+
+def _is_numbered_from_33(counts: Counter[str]) -> bool:
+    """A subset of a font often numbers its glyphs as they come, from 1 or from 33, which is "!"."""
+    first_signs = [counts[sign] for sign in '!"#$%&']
+    return all(first_signs) and sum(first_signs) > 0.2 * counts.total()
 
 
 def is_scrambled(text: str) -> bool:
     """Whether a page shows the signs of a font whose codes mean something other than it claims."""
     characters = "".join(text.split())
-    if len(characters) < _FEWEST_LETTERS_TO_JUDGE:
+    if len(characters) < _FEWEST_TO_JUDGE:
         return False
-    # A subset of a font often numbers its glyphs as they come, from 1 or from "!".
-    counts = [characters.count(sign) for sign in '!"#$%&']
-    if all(counts) and sum(counts) > 0.2 * len(characters):
+    if "!" in characters and "&" in characters and _is_numbered_from_33(Counter(characters)):
         return True
-    return len(_CONTROL_OR_ACCENTED.findall(characters)) > 0.6 * len(characters)
+    return len(_RARE_IN_TEXT.findall(characters)) > 0.6 * len(characters)
 
 
 def tidy(text: str) -> str:

@@ -117,14 +117,16 @@ class Writer:
         return paragraphs
 
     def _starts_paragraph(self, above: Line, line: Line) -> bool:
+        spacing = (line.y - above.y) / line.size
+        # A formula or a run-in heading changes a line's size and spacing, in the middle of a sentence.
+        if 0.9 < spacing < 1.4 * self._line_spacing and _goes_on(above, line):
+            return False
         if abs(line.size - above.size) > 0.11 * min(line.size, above.size):
             return True
-        spacing = (line.y - above.y) / line.size
         if spacing < -1:  # the top of the next column, which often goes on in the middle of a sentence
             return not (line.text[0].islower() and line.left > above.right)
         if spacing > 1.17 * self._line_spacing:
-            # A tall character pushes its line down, in the middle of a sentence.
-            return not (_goes_on(above, line) and spacing < 1.4 * self._line_spacing)
+            return True
         if above.is_bold and not line.is_bold and line.text[0].isupper():
             return True
         is_indented = 0.8 * line.size < line.left - above.left < 4 * line.size
