@@ -8,7 +8,10 @@ from reliableweb._content.invisible import visible_line
 
 _MAX_CHARS = 1000
 # What programs write where the author gave nothing.
-_PLACEHOLDER = re.compile(r"\(?(?:untitled|unspecified|unknown|anonymous|administrator|user)\)?", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"\(?(?:untitled|unspecified|unknown|anonymous|administrator|(?:microsoft office )?user|openpyxl|python-docx)\)?",
+    re.IGNORECASE,
+)
 _HEADING_OR_CODE = re.compile(r"^(?:# +(?P<title>.+)|```|~~~)", re.MULTILINE)
 _TITLE_WITHIN_CHARS = 20_000
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")

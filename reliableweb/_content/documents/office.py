@@ -15,7 +15,7 @@ from reliableweb._content.markdown.unlink import without_links
 from reliableweb._errors import UnsupportedContentType
 from reliableweb._models import Link
 
-from .office_hidden import without_hidden_text
+from .office_archive import prepare
 from .office_properties import read_properties
 from .reader_text import LENGTH_WITH_LINKS
 
@@ -25,21 +25,21 @@ _WEB_LINK = re.compile(r"(?<![\\!])\[(?P<text>[^\[\]\n]{0,300})\]\(<?(?P<url>htt
 
 
 def convert(job: Job, checkpoint: Checkpoint) -> Iterator[Converted]:
-    whole = _to_markdown(job.data)
+    data, was_cut = prepare(job.data)
+    whole = _to_markdown(data)
     checkpoint()
     kept = whole[: LENGTH_WITH_LINKS * job.max_chars]
     markdown = _EMPTY_HEADER.sub(r"\g<first_row>\n\g<rule>", visible_text(kept))
     links = _links_in(markdown)
     if not job.include_links:
         markdown = without_links(markdown)
+    truncated = was_cut or len(kept) < len(whole)
     properties = read_properties(job.data)
-    yield Converted(replace(properties, markdown=markdown.strip(), links=links, truncated=len(kept) < len(whole)))
+    yield Converted(replace(properties, markdown=markdown.strip(), links=links, truncated=truncated))
 
 
 def _to_markdown(data: bytes) -> str:
     file_format = anydoc.format_from_bytes(data)
-    if file_format == "docx":
-        data = without_hidden_text(data)
     try:
         # With "reject", which is also the default, anydoc never sends a file to its makers' OCR service.
         return anydoc.to_markdown_bytes(data, file_format, ocr="reject")

@@ -72,6 +72,25 @@ def test_every_sheet_is_a_table(web):
     assert "## June\n\n| Reef | 2.5 |" in markdown
 
 
+def test_of_a_workbook_too_long_for_memory_each_sheet_keeps_its_first_whole_rows(monkeypatch):
+    monkeypatch.setattr("reliableweb._content.documents.office_archive._MOST_TAGS", 1000)
+    book = openpyxl.Workbook()
+    for name, rows in (("May", 500), ("June", 500), ("July", 2)):
+        sheet = book.create_sheet(name)
+        for number in range(rows):
+            sheet.append([number, 123456])
+    with reliableweb.Client(workers=0) as web:
+        document = web.extract(saved(book))
+    sheets = [part.strip().splitlines() for part in document.markdown.split("## ")[1:]]
+    assert document.truncated and [lines[0] for lines in sheets] == ["May", "June", "July"]
+    assert all(lines[-1].endswith("| 123456 |") and len(lines) < 100 for lines in sheets)
+
+
+def test_a_decompression_bomb_is_refused(web):
+    with pytest.raises(UnsupportedContentType, match="too heavy"):
+        web.extract(open_document("<text:p>a</text:p>" * 3_000_000))
+
+
 def test_slides_keep_their_titles_and_notes(web):
     deck = pptx.Presentation()
     slide = deck.slides.add_slide(deck.slide_layouts[1])
