@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
+from reliableweb._content.walls.forwards import read_refresh
 from reliableweb._errors import WebError
 from reliableweb._models import Page
 from reliableweb._net.urls import Url, follow, from_header
 
 from .direct import Download
 
-_REFRESH = re.compile(r"\s*(\d{1,9})[\d.]*[\s;,]+(?:url\s*=\s*)?(.+)", re.IGNORECASE | re.ASCII)
-_MAX_REFRESH_SECONDS = 5
 _STUB_CHARS = 500
 
 _GITHUB_HOSTS = ("github.com", "www.github.com")
@@ -21,14 +20,14 @@ _LARGE_FILE_POINTER = b"version https://git-lfs."
 
 def refresh_target(download: Download, page: Page) -> str | None:
     """A refresh is ignored if it reloads the same page, or if it is delayed and the page has text of its own."""
-    refresh = _REFRESH.match(download.headers.get("Refresh", ""))
+    refresh = read_refresh(from_header(download.headers.get("Refresh", "")))
     if not refresh or not 200 <= download.status < 300:
         return None
-    seconds = int(refresh[1])
-    if seconds > _MAX_REFRESH_SECONDS or (seconds and len(page.markdown) >= _STUB_CHARS):
+    seconds, written = refresh
+    if seconds and len(page.markdown) >= _STUB_CHARS:
         return None
     try:
-        target = follow(download.url, from_header(refresh[2]).strip("'\" "))
+        target = follow(download.url, written)
     except WebError:
         return None
     if target._replace(fragment="") == download.url._replace(fragment=""):
