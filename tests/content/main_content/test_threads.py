@@ -32,6 +32,11 @@ TEMPLATES = {
         </div><p>Level 2</p></td><td class="main"><div class="time">2024-05-0{n}</div>
         <div class="t_f" id="postmessage_{n}"><table><tr><td>{text}</td></tr></table></div></td></tr>
         <tr><td></td><td><a href="/reply">Reply</a></td></tr></table>""",
+    "mail": """<div class="email"><div class="email-header"><div class="email-author"><span>{author}</span></div>
+        <div class="email-date">May {n}</div></div><div class="email-body">{text}</div></div>""",
+    "tickets": """<div id="comment-{n}" class="activity-comment"><div class="action-head">
+        <a href="/ViewProfile.jspa?name={author}">{author}</a> added a comment</div>
+        <div class="action-body"><p>{text}</p></div></div>""",
     "microdata": """<div class="crawler-post" itemscope itemtype="https://schema.org/Comment"><div class="meta">
         <span itemprop="author"><span itemprop="name">{author}</span></span> <time>May {n}</time></div>
         <div class="post" itemprop="text"><p>{text}</p></div></div>""",

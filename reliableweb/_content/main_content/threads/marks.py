@@ -17,7 +17,9 @@ _AUTHOR_NAME = re.compile(
     r"author|user[-_]?(?:name|link|title)|nick|poster|creator|display[-_]?name|(?<!--)user(?![\w-])"
 )
 _NOT_A_NAME = re.compile(r"avatar|role|rank|status|badge|count|date|time|mention|label|flair|location|joined|posts\b")
-_PROFILE_URL = re.compile(r"(?:^|[/?&=-])(?:u|users?|members?|memberlist|profiles?|people|author|uid)(?:$|[/?.=-])|/@")
+_PROFILE_URL = re.compile(
+    r"(?:^|[/?&=-])(?:u|users?|members?|memberlist|profiles?|people|author|uid)(?:$|[/?.=-])|/@|profile\b"
+)
 _OTHER_URL = re.compile(r"log-?in|sign-?(?:in|up)|register|share|/tag|categor|/forums?/[^/]*/?$")
 # Around the names of people who appear in a post without having written it.
 _BYSTANDERS = re.compile(r"quote|like[sd]|reactions|thank|mention|edited|last-?edit|modif|(?<!post-)signature")

@@ -15,7 +15,7 @@ from .marks import Marks
 
 _MESSAGE_WORD = re.compile(r"(?:body|content|text|copy|msg|message|cooked|prose|detail|markdown)\d*$")
 _TRIMMING_WORD = re.compile(
-    r"author|meta|head|foot|action|user|profile|date|time|vot(?:e|ing)|button|btn|tool|react|like"
+    r"author|meta|head|foot|action(?!-body)|user(?![-_]?(?:text|content))|profile|date|time|vot(?:e|ing)|button|btn|tool|react|like"
     r"|share|menu|avatar|badge|tags|edit(?!or)|thank|control|stat(?:s|us)|login|form$|notice"
 )
 _SIGNATURE = re.compile(r"signature|sig(?![a-z])")

@@ -94,7 +94,9 @@ class _Finder:
         found = []
         for number, (block, parent) in enumerate(zip(layout.blocks, layout.block_parents, strict=True)):
             may_be_post = not is_elsewhere[parent] and block.tag not in HEADINGS and not block.is_loose
-            if may_be_post and _POST_NAME.search(spell(block.names)):
+            # A post that is laid out as a small table is read as one block.
+            is_signed_table = block.tag == "table" and block.parts <= 2 and number in self._marks.authors
+            if may_be_post and (is_signed_table or _POST_NAME.search(spell(block.names))):
                 found.append(_Candidate(block, range(number, number + 1), True, None))
         for number in reversed(range(1, len(layout.groups))):
             if is_elsewhere[number]:

@@ -27,9 +27,10 @@ _SURE = 0.6
 _THREAD_TYPES = frozenset({"DiscussionForumPosting", "QAPage"})
 _THREAD_URL = re.compile(
     r"/(?:issues?|pull|merge_requests|discussions?|questions|threads?|t|topic|tickets?)/(?:[\w-]+/)?\d"
-    r"|viewtopic|showthread|viewthread|show_bug|//(?:forums?|bbs)\.|/forums?/."
+    r"|viewtopic|showthread|viewthread|show_bug|/(?:forums?|threads?|comments|bugs?)/.|/browse/[A-Z]+-\d"
+    r"|//(?:forums?|bbs|discuss|discourse|issues|bugs)\."
 )
-_POST_WORDS = frozenset({"comment", "reply", "message", "post"})
+_POST_WORDS = frozenset({"comment", "reply", "message", "post", "author", "username"})
 _ANSWER_WORDS = frozenset({"answer", "answers"})
 _FAQ_WORDS = frozenset({"faq", "faqs"})
 
@@ -150,7 +151,10 @@ def _might_be_thread(signals: Signals) -> bool:
         return False
     if words & _ANSWER_WORDS and not words & _FAQ_WORDS:
         return True
-    around_core = layout.ancestors(layout.starts[signals.core])
+    first_of_core = layout.starts[signals.core]
+    if layout.blocks[first_of_core].tag == "table" and links_to_profile(layout.blocks[first_of_core].element):
+        return True
+    around_core = layout.ancestors(first_of_core)
     repeated = [layout.groups[group] for group in around_core if layout.row_lengths[group] > 1]
     if not repeated:
         return False
