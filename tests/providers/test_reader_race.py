@@ -66,3 +66,12 @@ def test_a_mistake_in_limits_lets_no_reader_be_called(fake_web, make_client, fet
     page = fetch_refused(make_client(limits="exa=10/fortnight"), 1)
     assert [call.provider for call in fake_web.calls] == ["direct"]
     assert "The setting limits is wrong" in page.attempts[-1].detail
+
+
+def test_a_reader_that_is_held_back_starts_when_the_others_lag(fake_web, make_client, fetch_refused, monkeypatch):
+    monkeypatch.setattr("reliableweb._providers.reader_race._HEAD_START_SECONDS", 0.1)
+    client = make_client(engines=[], readers="direct,jina,exa", limits="exa=5/day")
+    fake_web.fail("jina", how="hang")
+    for number in range(2):  # the first leaves too little to last
+        page = fetch_refused(client, number)
+        assert (page.via, outcomes(page)["jina"]) == ("exa", "late")

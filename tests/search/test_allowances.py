@@ -194,3 +194,23 @@ def test_calls_in_flight_are_bounded(make_client, tmp_path, traits, limits, work
         gate.set()
     assert all(search.result() for search in searches)
     assert max(peaks) == most
+
+
+@pytest.mark.parametrize("ending", ["refusal", "cancel"])
+def test_a_call_that_stands_in_line_is_not_sent_after_a_refusal_or_for_nobody(server, make_client, ending):
+    only = Scripted(server, "a", free_concurrency=1, gate=threading.Event())
+    client = make_client(engines=[only], search_timeout=60)
+    queue = client._runtime.searcher.engines[0].health.queue
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(client.search, "first", budget=50)
+        assert only.arrived.wait(30)
+        cancel = threading.Event()
+        second = pool.submit(client.search, "second", budget=50, cancel=cancel)
+        eventually(lambda: queue.waiting)
+        if ending == "refusal":
+            only.status = 402
+        else:
+            cancel.set()
+            assert second.exception() and not queue.waiting
+        only.gate.set()
+    assert (bool(first.exception()), bool(second.exception()), only.calls) == (ending == "refusal", True, 1)

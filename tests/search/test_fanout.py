@@ -195,3 +195,24 @@ def test_the_end_of_a_rest_that_is_not_needed_does_not_keep_a_search_busy():
 
 def test_the_quickest_of_the_chosen_engines_is_started_first():
     assert names(run(engine("a"), engine("b", latency=0.2), engine("c", latency=0.1), fanout=1)) == ["b", "a"]
+
+
+def test_a_crowded_search_sends_no_spare_and_spares_the_last_resorts():
+    assert names(run(engine("a"), engine("b"), engine("c", wait=6), engine("d", wait=6))) == ["a", "b"]
+    assert names(run(engine("a"), engine("b", wait=6), engine("c"), engine("d", wait=6))) == ["a", "b"]
+    assert names(run(engine("a"), engine("b", 0.2, "quota", wait=6), last_resort())) == ["a", "b"]
+
+
+def test_a_crowded_search_does_not_take_two_answers_from_one_engine():
+    assert names(run(engine("a", rests_for=1), engine("b", 1.5, "quota", wait=2))) == ["a", "b"]
+
+
+def test_only_a_batch_waits_out_a_fault():
+    def after_a_fault(in_batch):
+        faulty = engine("a", 0.2, "transient")
+        search = Simulation(faulty, last_resort(), in_batch=in_batch, fanout=1)
+        faulty.traits["soft_cooldown"] = Cooldown.lasting(15, Outcome.TRANSIENT, "", soft=True)
+        return search.run().started[1]
+
+    assert after_a_fault(in_batch=False) == ("last", 0.2)
+    assert after_a_fault(in_batch=True)[1] > 15

@@ -10,7 +10,7 @@ from reliableweb import Outcome
 from reliableweb._core.deadline import Deadline
 from reliableweb._state.cooldowns import Cooldown, read_cooldown, start_cooldown
 from reliableweb._state.hosts import Hosts
-from reliableweb._state.shared import SharedState
+from reliableweb._state.shared import LOCK_SECONDS, SharedState
 from reliableweb._state.stores.memory import MemoryStore
 from support.clocks import SkippingClock
 
@@ -95,3 +95,14 @@ def test_an_interval_holds_across_workers_and_only_where_it_is_asked_for(workers
     assert [turn(hosts) for hosts in workers] == [None, None]
     assert turn(workers[0], interval=600) is None
     assert 500 < turn(workers[1], interval=600).seconds_left <= 600
+
+
+def test_a_writer_whose_lock_is_about_to_lapse_writes_nothing(monkeypatch):
+    clock, store = SkippingClock(monkeypatch), MemoryStore()
+
+    def stall(_):
+        clock.skip(0.9 * LOCK_SECONDS)
+        return "stale"
+
+    assert not SharedState(store).update_store("key", stall, 600, Deadline(600))
+    assert store.get_many(["key"]) == [None]

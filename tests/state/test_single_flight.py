@@ -7,7 +7,11 @@ import pytest
 
 from reliableweb import FetchTimeout, ProviderError
 from reliableweb._core.deadline import Deadline
+from reliableweb._core.pool import Pool
+from reliableweb._state.leases import Leases
+from reliableweb._state.shared import SharedState
 from reliableweb._state.single_flight import SingleFlight
+from reliableweb._state.stores.memory import MemoryStore
 
 
 def follow(lead, leader_deadline, follower_deadline):
@@ -58,3 +62,14 @@ def test_a_follower_does_not_take_what_a_cancel_cut_short():
 def test_a_follower_keeps_its_own_deadline():
     with pytest.raises(FetchTimeout):
         follow(lambda: threading.Event().wait(0.3), Deadline(30), Deadline(0))
+
+
+def test_a_worker_does_not_wait_in_line_behind_holders_that_leave_no_result():
+    store, holders = MemoryStore(), []
+
+    def stored():
+        holders.append(f"holder {len(holders)}")
+        store.set("lease", holders[-1], 600)
+
+    assert Leases(SharedState(store), Pool("test")).run_once("lease", Deadline(20), lambda: "own", stored) == "own"
+    assert len(holders) <= 4
