@@ -1,4 +1,4 @@
-"""Two rules for articles, the only kind of page on which less is kept than the model would have."""
+"""Two rules that keep less of an article's page than the model would: one for comments, and one for teasers."""
 
 from __future__ import annotations
 
@@ -12,11 +12,13 @@ from .signals import Signals
 _COMMENTS_NAME = re.compile(
     r"(?<!\S)(?:comments|comments?[-_]?(?:list|area|section|container|wrapper)|disqus_thread)(?!\S)"
 )
-# A news page with many teasers looks a little like a listing.
-_SURELY_LISTING = 0.4
-# The share of the expected content that makes a group the body.
+# The items of a listing lie apart from each other, so the least sign of one rules the second rule out.
+_POSSIBLY_LISTING = 0.02
+# The body is the smallest group with this share of the content that the model is sure of.
 _BULK = 0.6
-_SURE = 0.65
+# Raising chances to this power leaves little of a long run of doubtful teasers.
+_SURENESS_POWER = 6
+_SURE = 0.7
 
 
 def doubt_comments(signals: Signals, chances: list[float]) -> None:
@@ -35,10 +37,12 @@ def doubt_comments(signals: Signals, chances: list[float]) -> None:
 def drop_strays(choice: Choice) -> None:
     """Text that lies apart from an article's body, such as a teaser, stays only if the model is sure of it."""
     layout, kinds = choice.layout, choice.signals.kinds
-    if max(kinds.thread, kinds.reference, kinds.product) > LIKELY or kinds.listing > _SURELY_LISTING:
+    if max(kinds.thread, kinds.reference, kinds.product) > LIKELY or kinds.listing > _POSSIBLY_LISTING:
         return
-    expected = [block.size * chance for block, chance in zip(layout.blocks, choice.chances, strict=True)]
-    body = layout.blocks_in(layout.smallest_group_with(expected, _BULK))
+    if not choice.signals.is_dated_or_article():
+        return
+    sure_sizes = [size * chance**_SURENESS_POWER for size, chance in zip(choice.sizes(), choice.chances, strict=True)]
+    body = layout.blocks_in(layout.smallest_group_with(sure_sizes, _BULK))
     # What lies between the headline and the body is its lead.
     start = min(body.start, choice.signals.headline or 0)
     outside = (*range(start), *range(body.stop, len(layout.blocks)))

@@ -54,10 +54,10 @@ class Choice:
 def _strictness(signals: Signals) -> float:
     """The model is sure of an article's body, so what it doubts there is clutter. In a listing it leaves holes."""
     kinds = signals.kinds
+    if kinds.listing > LIKELY and not signals.metadata.is_article:
+        return _STRICTNESS_ON_LISTINGS
     if signals.is_dated_or_article() and max(kinds.thread, kinds.reference, kinds.product) < LIKELY:
         return _STRICTNESS_ON_ARTICLES
-    if kinds.listing > LIKELY:
-        return _STRICTNESS_ON_LISTINGS
     return _STRICTNESS
 
 
