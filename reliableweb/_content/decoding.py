@@ -15,11 +15,14 @@ def html_as_utf8(body: bytes, content_type: str = "") -> bytes:
 
 
 def decode_text(body: bytes, content_type: str = "") -> str:
-    label = http_content_type_encoding(content_type) or encoding.autodetect_encoding(body)
-    return encoding.decode(body, encoding.detect_encoding(body, label)).removeprefix("\ufeff")
+    return _decode(body, http_content_type_encoding(content_type))
 
 
 def decode_xml(body: bytes, content_type: str = "") -> str:
     """Like HTML's meta tag, the XML declaration names the encoding where the header does not."""
-    label = http_content_type_encoding(content_type) or html_body_declared_encoding(body)
-    return decode_text(body, f"text/xml; charset={label}" if label else "")
+    return _decode(body, http_content_type_encoding(content_type) or html_body_declared_encoding(body))
+
+
+def _decode(body: bytes, label: str | None) -> str:
+    name = encoding.detect_encoding(body, label or encoding.autodetect_encoding(body))
+    return encoding.decode(body, name).removeprefix("\ufeff")

@@ -17,6 +17,7 @@ from reliableweb._errors import WebError
 from .worker_channel import Channel, Message
 
 MEMORY_BYTES = 512 * 1024 * 1024
+_NICENESS = 5
 _WATCH_SECONDS = 0.1
 
 
@@ -63,6 +64,9 @@ def _set_limits() -> None:
         return
     import resource
 
+    # When every core is converting, the parent's small fetches and searches should still run at once.
+    with suppress(OSError):
+        os.nice(_NICENESS)
     # Native libraries abort when they get no more memory, and each abort would leave a large core file.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError, OSError):  # a lower limit is in force already

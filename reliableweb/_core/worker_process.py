@@ -7,7 +7,6 @@ daemonic children, and takes uWSGI for Python.
 from __future__ import annotations
 
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -22,10 +21,16 @@ from .worker_channel import Channel, Message
 # With room for a whole page, the parent hands it over in one call and the worker does not wait for the rest.
 _SOCKET_BUFFER_BYTES = 1024 * 1024
 _EXIT_SECONDS = 1.0
+# The return codes after SIGINT, SIGKILL and SIGTERM.
+_KILLED = (-2, -9, -15)
 
 
 class WorkerDied(Exception):
     """A worker ended in the middle of a job: it ran out of memory, crashed or was killed."""
+
+
+class WorkerKilled(WorkerDied):
+    """A worker was ended from outside, so its job was not at fault."""
 
 
 class CannotStart(Exception):
@@ -52,6 +57,7 @@ class Worker:
             self._channel.receive(deadline.next_wait)
         except EOFError:
             self.is_busy = True  # so that it is not used again
+            self._check_not_killed()
             raise CannotStart("the process ended as it started") from None
         self._is_ready = True
 
@@ -66,6 +72,7 @@ class Worker:
                 on_part(value)
                 message, value = self._channel.receive(deadline.next_wait)
         except EOFError:
+            self._check_not_killed()
             raise WorkerDied from None
         self.is_busy = False
         if message is Message.ERROR:
@@ -73,11 +80,6 @@ class Worker:
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
-
-    def was_killed(self) -> bool:
-        """Whether a worker that died was ended from outside, and not by its job."""
-        self.wait_for_exit()
-        return self._process.returncode in (-signal.SIGTERM, -getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def kill(self) -> None:
         # Under gevent a forked child carries on with its parent's greenlets.
@@ -91,7 +93,12 @@ class Worker:
     def release(self) -> None:
         """Free what a killed worker leaves behind."""
         self._channel.close()
+        self._process.wait()
+
+    def _check_not_killed(self) -> None:
         self.wait_for_exit()
+        if self._process.returncode in _KILLED:
+            raise WorkerKilled
 
 
 def python_command(module: str, *arguments: str) -> list[str]:

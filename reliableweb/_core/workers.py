@@ -13,7 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 from weakref import WeakSet
 
@@ -22,7 +22,7 @@ from reliableweb._errors import Aborted
 from .deadline import Deadline
 from .locks import BriefLock
 from .pool import Pool
-from .worker_process import CannotStart, Worker, WorkerDied
+from .worker_process import CannotStart, Worker, WorkerDied, WorkerKilled
 from .worker_slots import Slots
 
 Argument = TypeVar("Argument")
@@ -32,6 +32,8 @@ JobFunction = Callable[[Argument, Callable[[], None]], Iterator[Part]]
 log = logging.getLogger("reliableweb")
 
 IDLE_SECONDS = 15.0
+# A job whose worker was killed from outside gets one more.
+_ATTEMPTS = 2
 _WARM_UP_SECONDS = 30.0
 # One process's threads cannot download fast enough to keep more workers busy.
 _MOST_BY_DEFAULT = 8
@@ -124,18 +126,17 @@ class WorkerPool:
         parts: list[Part],
         deadline: Deadline,
         in_batch: bool,
-        may_retry: bool = True,
     ) -> None:
-        with self._borrow(deadline, in_batch) as worker:
+        for attempt in range(1, _ATTEMPTS + 1):
             try:
-                return worker.run(function, argument, parts.append, deadline)
-            except WorkerDied:
+                with self._borrow(deadline, in_batch) as worker:
+                    worker.run(function, argument, parts.append, deadline)
+                return
+            except WorkerDied as error:
                 self._check_open()
-                if not (may_retry and worker.was_killed()):
+                if attempt == _ATTEMPTS or not isinstance(error, WorkerKilled):
                     raise
-        # The job was not at fault, so it gets another worker.
-        parts.clear()
-        return self._run_in_worker(function, argument, parts, deadline, in_batch, may_retry=False)
+                parts.clear()
 
     def _run_on_thread(
         self, function: JobFunction[Argument, Part], argument: Argument, parts: list[Part], deadline: Deadline
@@ -156,7 +157,9 @@ class WorkerPool:
     def _borrow(self, deadline: Deadline, in_batch: bool) -> Iterator[Worker]:
         """A worker that is ready for a job."""
         worker = None
-        waiting = deadline.paused() if in_batch else nullcontext(deadline)
+        waiting: AbstractContextManager[Deadline] = nullcontext(deadline)
+        if in_batch:
+            waiting = deadline.paused()
         with self._slots.turn() as turn:
             try:
                 with waiting as patience:

@@ -28,12 +28,13 @@ DENSE = {
     "text": "*a ",
 }
 BOMBS = {"text": (b"a", "text/plain"), "spaces": (b" ", "text/html"), "markup": (b"<p>a", "text/html")}
-# A new program, because the peak of a process that has done other work says nothing.
+# A new program, because the peak of a process that has done other work says nothing. It has no workers, so that
+# the peak includes the conversion.
 BOMB_PROGRAM = """
 import re, sys, reliableweb
 def peak():
     return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1000
-web = reliableweb.Client(allow_private_network=True, readers="direct")
+web = reliableweb.Client(allow_private_network=True, readers="direct", workers=0)
 web.fetch(sys.argv[1])
 before = peak()
 assert web.fetch(sys.argv[2]).truncated
@@ -50,10 +51,12 @@ except reliableweb.WebError:
 
 def lateness(call, moment, by_cancel):
     cancel, start = threading.Event(), time.monotonic()
+    limit = {"budget": moment}
     if by_cancel:
+        limit = {"cancel": cancel}
         threading.Timer(moment, cancel.set).start()
     with suppress(reliableweb.WebError):
-        call(**({"cancel": cancel} if by_cancel else {"budget": moment}))
+        call(**limit)
     return max(0, time.monotonic() - start - moment)
 
 

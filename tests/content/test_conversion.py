@@ -14,7 +14,7 @@ from support.upstream import wait_until
 
 @pytest.fixture
 def web(make_client):
-    return make_client(allow_private_network=True, readers="direct")
+    return make_client(allow_private_network=True, readers="direct", fetch_budget=120)
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_small_page_starts_no_worker_and_a_large_one_does(web, server, new_chi
     assert web.fetch(server.page("/small")).ok and not new_children()
     assert web.fetch(server.page("/large", ARTICLE + "<!-- padding -->" * 50_000)).ok and new_children()
     web.close()
-    assert not new_children()
+    wait_until(lambda: not new_children())
 
 
 @pytest.mark.parametrize("workers", [0, 2])
@@ -49,11 +49,14 @@ def test_a_batch_of_small_pages_starts_a_worker(web, server, new_children):
 
 def test_a_slow_pdf_gives_its_first_pages_and_is_not_cached(web, server, new_children):
     url = server.page("/", slow_pdf("Tide tables"))
-    for _ in range(2):
-        # In a batch, the time that a worker takes to start is not counted.
-        [(_, page)] = web.fetch_many([url], budget=2.5)
-        assert (page.ok, page.markdown, page.truncated, page.cached) == (True, "Tide tables", True, False)
-    wait_until(lambda: not new_children())
+    # The first page takes a moment, or longer on a busy machine. The others take many minutes.
+    for budget in (1, 4, 16, 64):
+        [(_, page)] = web.fetch_many([url], budget=budget)
+        if not isinstance(page, FetchTimeout):
+            break
+    assert (page.ok, page.markdown, page.truncated) == (True, "Tide tables", True)
+    server.page("/", make_pdf(["Quick now"]))
+    assert web.fetch(url).markdown == "Quick now"
 
 
 def test_a_slow_pdf_that_has_given_no_text_times_out(web, server):

@@ -87,6 +87,13 @@ def test_binary_bodies_are_unsupported_whatever_their_label(declared, head):
         ("image/png", b"", None),
         ("image/svg+xml", b"<!-- " + b"licence " * 127, None),
         ("application/zip", b"abc", None),
+        ("application/zip", b"PK\x03\x04" + bytes(26) + b"[Content_Types].xml", "document"),
+        ("text/plain", b"PK\x03\x04" + bytes(26) + b"mimetypeapplication/epub+zip", "document"),
+        ("application/epub+zip", b"PK\x03\x04" + bytes(26) + b"cover.png", "document"),
+        ("application/java-archive", b"PK\x03\x04" + bytes(26) + b"META-INF/MANIFEST.MF", None),
+        ("", b"\xd0\xcf\x11\xe0", "document"),
+        ("application/msword", rb"{\rtf1 Tides}", "document"),
+        ("text/xml", b'<rdf:RDF xmlns="http://www.w3.org/2002/07/owl#">', "text"),
     ],
     ids=lambda value: repr(value)[:30],
 )

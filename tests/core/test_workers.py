@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -127,18 +128,30 @@ def test_an_idle_worker_ends(pool, monkeypatch):
         wait_until_gone(*run(pool, jobs.process_id))
 
 
-def test_waiting_for_a_worker_costs_a_single_call_its_budget_but_not_an_item_of_a_batch(pool, threads, tmp_path):
+def test_waiting_for_a_worker_counts_against_a_single_call(pool, threads, tmp_path):
     parts = []
     threads.submit(run, pool, jobs.wait_for_file, tmp_path / "go", parts=parts)
     wait_until(lambda: parts)
-    deadline = Deadline(PATIENCE)
-    item = threads.submit(pool.run, jobs.echo, "item", [], deadline, in_batch=True)
     with pytest.raises(FetchTimeout):
-        run(pool, jobs.echo, seconds=1)
-    left_while_waiting = deadline.left()
+        run(pool, jobs.echo, seconds=0.05)
     (tmp_path / "go").touch()
-    item.result()
-    assert deadline.left() > left_while_waiting
+    assert run(pool, jobs.echo, "next") == ["next"]
+
+
+@pytest.mark.parametrize("size", [0, 1])
+def test_waiting_for_a_worker_costs_an_item_of_a_batch_nothing(make_pool, threads, tmp_path, monkeypatch, size):
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr("reliableweb._core.deadline.time", SimpleNamespace(monotonic=lambda: clock.now))
+    pool, parts = make_pool(size), []
+    threads.submit(run, pool, jobs.wait_for_file, tmp_path / "go", seconds=5000, parts=parts, in_batch=True)
+    wait_until(lambda: parts)
+    item = threads.submit(run, pool, jobs.echo, "item", seconds=100, in_batch=True)
+    try:
+        wait_until(lambda: pool._slots._batch_items)
+        clock.now += 1000
+    finally:
+        (tmp_path / "go").touch()
+    assert item.result() == ["item"]
 
 
 def test_by_default_a_batch_leaves_room_for_a_single_call(make_pool, threads, tmp_path, monkeypatch):
@@ -149,7 +162,7 @@ def test_by_default_a_batch_leaves_room_for_a_single_call(make_pool, threads, tm
     assert run(pool, jobs.process_id) != parts
     assert len(parts) == 1
     (tmp_path / "go").touch()
-    assert len(items[-1].result()) >= 2
+    assert [item.exception() for item in items] == [None] * 3
 
 
 def test_without_workers_a_job_runs_in_this_process_until_its_deadline(make_pool):

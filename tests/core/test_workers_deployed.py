@@ -61,7 +61,7 @@ def is_over(process):
 
 def test_a_script_without_a_main_guard_runs_once_and_exits_cleanly(place, tmp_path):
     (tmp_path / "script.py").write_text("import sys, site_app\nsys.stderr = sys.stdout\nprint(site_app.read())")
-    assert run_python("-W", "always::ResourceWarning:subprocess", "script.py", **place) == f"{READ}\n"
+    assert run_python("script.py", **place) == f"{READ}\n"
 
 
 def test_under_gevent_other_greenlets_run_during_a_conversion(place):

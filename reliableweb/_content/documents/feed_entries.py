@@ -127,7 +127,9 @@ class _Fields:
 
     def text(self, *names: str) -> str:
         for name in names:
-            text = _text_of(self._elements[name]) if name in self._elements else ""
+            if name not in self._elements:
+                continue
+            text = _text_of(self._elements[name])
             if text:
                 return text
         return ""

@@ -80,15 +80,19 @@ def _read(archive: zipfile.ZipFile, name: str) -> bytes:
 def _closed(beginning: bytes) -> bytes:
     """Well-formed XML from the beginning of some, without a last row that may have lost cells or digits."""
     whole_rows = _UP_TO_LAST_ROW_OR_PARAGRAPH.match(beginning)
-    root = parse_xml(whole_rows[0]) if whole_rows else None
-    if root is None:
+    if whole_rows is None:
         raise ValueError("there is no place to cut")
+    root = parse_xml(whole_rows[0])
+    if root is None:
+        raise ValueError("the part is not XML")
     return etree.tostring(root, encoding="utf-8")
 
 
 def _without_hidden_text(body: bytes) -> dict[str, bytes]:
     """anydoc would pass it on, and a model would read what no person sees. Empty if nothing is hidden."""
-    root = parse_xml(body) if b"vanish" in body else None
+    if b"vanish" not in body:
+        return {}
+    root = parse_xml(body)
     if root is None:
         return {}
     for run in _HIDDEN_RUNS(root):
