@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 
 
 class WebError(Exception):
-    """A failed call. `retryable` says whether the same call can succeed later, `retry_after` how much later."""
+    """The base class of every error that a call raises.
+
+    `retryable` says whether the same call may succeed later, and `retry_after` after how many seconds, if that is
+    known. `attempts` lists the providers that were asked.
+    """
 
     code: ClassVar[str] = "WEB_PROVIDER_ERROR"
     retryable: bool = False
@@ -43,6 +47,7 @@ class WebError(Exception):
             self.retryable = retryable
 
     def to_dict(self) -> dict[str, Any]:
+        """The error as plain values that `json.dumps` accepts."""
         return {
             "code": self.code,
             "message": str(self),
@@ -59,7 +64,7 @@ class InvalidArgument(WebError, ValueError):
 
 
 class InvalidURL(WebError):
-    """The text is no http or https URL that can be fetched."""
+    """The URL is malformed, too long, or neither http nor https."""
 
     code = "WEB_INVALID_URL"
 
@@ -84,7 +89,7 @@ class FetchTimeout(WebError):
 
 
 class TooLarge(WebError):
-    """The body is over its cap and is of no use in part."""
+    """The body is over its size limit, and a part of it would be of no use."""
 
     code = "WEB_FETCH_TOO_LARGE"
 

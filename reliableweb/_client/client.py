@@ -10,7 +10,11 @@ from .researching import ResearchVerbs
 
 
 class Client(ResearchVerbs, CrawlVerbs, ExtractVerb):
-    """Searches and fetches under one set of settings. Safe to share between threads and to keep across a fork."""
+    """Searches and fetches under one set of settings.
+
+    Keep a client for the life of the process, because it holds the connections, caches and cooldowns. It is safe to
+    share between threads and to keep across a fork. As a context manager, it closes on exit.
+    """
 
     def __repr__(self) -> str:
         return f"<reliableweb.Client engines={[engine.name for engine in self._providers.engines]}>"
@@ -26,5 +30,5 @@ class Client(ResearchVerbs, CrawlVerbs, ExtractVerb):
         return self._settings.include_links
 
     def status(self) -> dict[str, ProviderStatus]:
-        """Each engine and reader by name: ready, cooling (why, and for how long) or lacking a key."""
+        """The state of each engine and reader, by name. No provider is called."""
         return self._runtime.status()

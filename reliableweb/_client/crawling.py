@@ -68,10 +68,11 @@ class CrawlVerbs(FetchVerbs):
         budget: float | None = None,
         cancel: threading.Event | None = None,
     ) -> Crawl:
-        """Yield each page in a URL's host and folder once, with its URL, nearest first.
+        """Fetch the pages in a URL's host and folder, and yield `(url, page)` once for each, nearest first.
 
-        `previous` maps URLs to the pages of an earlier crawl, which are then asked for only if they have changed.
-        Hosted readers are used only if `readers` names them. `budget` is for each page.
+        A fetch that fails yields its `WebError` in place of the page. `include` and `exclude` are shell-style patterns
+        on the path. `previous` maps URLs to the pages of an earlier crawl, which are downloaded again only if they have
+        changed. Hosted readers are used only if `readers` names them. Each page has its own `budget`.
         """
         with import_lock:
             from reliableweb._crawl.crawler import Crawler, CrawlOptions

@@ -21,7 +21,7 @@ _client: Client | None = None
 
 
 def default_client() -> Client:
-    """The client behind the module-level verbs, built on first use."""
+    """The client that `reliableweb.search` and the other module-level functions use. It is built on first use."""
     global _client
     if _client is None:
         with import_lock:
@@ -30,7 +30,7 @@ def default_client() -> Client:
 
 
 def configure(**settings: Unpack[Keywords]) -> Client:
-    """Replace the default client. Calls in progress finish on the old one, whose threads and sockets then go."""
+    """Replace the default client with one that has these settings. Calls in progress finish on the old one."""
     global _client
     with import_lock:
         _client = Client(**settings)

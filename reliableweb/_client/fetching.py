@@ -35,7 +35,7 @@ _GOVERNING_SETTINGS = ("blocked_domains", "proxy")
 class FetchVerbs(BaseClient):
     @property
     def can_fetch(self) -> bool:
-        """Whether the settings and keys leave any way to a page."""
+        """Whether the settings and keys leave at least one reader, such as `direct`, to fetch with."""
         if self._problem_with(_GOVERNING_SETTINGS):
             return False
         if any(route in LOCAL_ROUTES for route in self._settings.readers):
@@ -56,11 +56,15 @@ class FetchVerbs(BaseClient):
         previous: Page | None = None,
         public: bool = False,
     ) -> Page:
-        """Get a page as markdown. An error status is a `Page` whose `ok` is false.
+        """Download a page or document and convert it to markdown.
 
-        `readers` narrows the client's. `headers` go to the URL's own origin alone. `fresh` passes the cache.
-        `previous` asks the host whether that page has changed. `public` lets hosted readers see a URL that looks
-        like a secret.
+        An error status, a bot check or a login form is returned as a `Page` whose `ok` is false. A `WebError` is raised
+        when there is no page to return, as for a private address, a timeout or an image.
+
+        `main_content=False` keeps menus and footers. `readers` limits the call to some of the client's readers.
+        `headers` are sent only to the URL's own origin. `fresh` bypasses the cache. `previous` is an earlier copy,
+        which is returned with `unchanged` set if the host says that it is current. `public` lets hosted readers see a
+        URL that looks like a secret. `budget` and `cancel` are as in `search`.
         """
         deadline = start_clock(budget, self._settings.fetch_budget, cancel)
         options = self._fetch_options(main_content, include_links, readers, headers, fresh, previous, public)
@@ -81,9 +85,10 @@ class FetchVerbs(BaseClient):
         previous: Mapping[str, Page] | None = None,
         public: bool = False,
     ) -> Iterator[tuple[str, Page | WebError]]:
-        """Yield each URL with its page or error as it finishes, at most six at once to a host.
+        """Fetch many URLs, and yield `(url, page)` as each finishes. At most six requests go to a host at once.
 
-        `budget` is for each URL, and `headers` go to the origin of each. `previous` maps URLs to their earlier pages.
+        A fetch that fails yields its `WebError` in place of the page. Each URL has its own `budget`. `headers` are sent
+        to the origin of every URL. `previous` maps URLs to their earlier pages.
         """
         options = self._fetch_options(main_content, include_links, readers, headers, fresh, None, public)
         options = replace(options, in_batch=True)
@@ -103,7 +108,7 @@ class FetchVerbs(BaseClient):
         return start_batch(self._runtime.pool, "urls", urls, fetch_one, _host_of, concurrency, seconds, cancel)
 
     def safe_session(self) -> requests.Session:
-        """A `requests.Session` with this client's guard, caps and total deadline."""
+        """A `requests.Session` that refuses private addresses, and has this client's size and time limits."""
         settings = self._settings
         caps = Caps(
             settings.fetch_budget, settings.fetch_max_redirects, settings.fetch_max_bytes, settings.fetch_max_pdf_bytes

@@ -52,7 +52,15 @@ class SearchVerbs(BaseClient):
         until: Day = None,
         safe: bool = False,
     ) -> SearchResults:
-        """Ask several engines and fuse their rankings. `budget` is in seconds; setting `cancel` aborts the call."""
+        """Ask several engines at once and merge their results, best first.
+
+        `time_range` is `day`, `week`, `month` or `year`. `since` and `until` are the first and last day, as dates or
+        ISO text. `topic` is `general` or `news`. `language` and `region` are codes such as `en` and `DE`. `budget` is
+        the total number of seconds.
+
+        Finding nothing gives an empty sequence. Raises `ProviderError` if no engine answers, and `Aborted` soon after
+        `cancel` is set.
+        """
         options = read_options(
             query,
             max_results,
@@ -78,7 +86,10 @@ class SearchVerbs(BaseClient):
         cancel: threading.Event | None = None,
         **filters: Unpack[Filters],
     ) -> Generator[SearchResults, None, None]:
-        """Yield the fused results after each engine's answer. The last is what `search` returns."""
+        """Like `search`, but yield the merged results again after each engine's answer.
+
+        Each item replaces the one before, and the last is what `search` returns.
+        """
         options = read_options(query, max_results, **filters)
         stream = self._search_stream(options, start_clock(budget, self.search_budget, cancel))
         return _each_as_asked(stream, query)
@@ -93,7 +104,11 @@ class SearchVerbs(BaseClient):
         cancel: threading.Event | None = None,
         **filters: Unpack[Filters],
     ) -> Iterator[tuple[str, SearchResults | WebError]]:
-        """Yield each query with its outcome as it finishes, waiting out short cooldowns. Each has `budget`."""
+        """Run many searches, and yield `(query, results)` as each finishes.
+
+        A search that fails yields its `WebError` in place of the results. Each query has its own `budget`, within which
+        it waits for short cooldowns to end.
+        """
         read_options("any query", max_results, **filters)  # a wrong filter is the caller's error, not each query's
 
         def search_one(query: str, deadline: Deadline) -> SearchResults:

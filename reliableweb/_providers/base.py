@@ -54,7 +54,10 @@ class Rendering:
 
 @dataclass(frozen=True)
 class Request:
-    """Fields whose value is None are left out. `complete` sees each chunk of the reply and may end the reading."""
+    """An HTTP request for the library to send. Entries whose value is None are left out.
+
+    `complete`, if given, is called with each chunk of the reply, and returns True to stop reading.
+    """
 
     method: str
     url: str
@@ -67,6 +70,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
+    """A provider's HTTP response."""
+
     url: str
     status: int
     headers: Mapping[str, str]
@@ -94,7 +99,7 @@ Send = Callable[[Request], Reply]
 
 
 class Failure(Exception):
-    """Raised by a provider for a reply that is no answer. The outcome decides how long the provider rests."""
+    """Raise this from an engine for a reply that reports an error. The `outcome` decides the length of the cooldown."""
 
     def __init__(
         self, outcome: Outcome, detail: str = "", retry_after: float | None = None, status: int | None = None
@@ -159,6 +164,7 @@ class Provider:
 
     @property
     def bearer(self) -> str | None:
+        """The value of an `Authorization` header for this provider's key, or None if it has no key."""
         if not self.key:
             return None
         return f"Bearer {self.key}"
@@ -170,7 +176,7 @@ class Provider:
         return reply
 
     def explain(self, reply: Reply) -> Failure:
-        """What an error reply means. The library adds its status and its Retry-After header."""
+        """The `Failure` that an error reply stands for. The library adds its status and its Retry-After header."""
         body = reply.fields()
         return Failure(outcome_of(reply.status), message_of(body), body.get("retry_after_seconds"))
 
@@ -229,12 +235,15 @@ class Engine(Provider):
         return tuple(missing)
 
     def request(self, query: Query) -> Request:
+        """Build the HTTP request for a query."""
         raise NotImplementedError
 
     def parse(self, reply: Reply) -> list[Hit]:
+        """Read the results from a reply with status 200, best first."""
         raise NotImplementedError
 
     def search(self, query: Query, send: Send) -> list[Hit]:
+        """Run one search. Override it to make several requests, and make each of them with `send`."""
         return self.parse(self.check(send(self.request(query))))
 
 
