@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 
 from reliableweb._core.deadline import Deadline
+from reliableweb._errors import ProviderError
 from reliableweb._models import Attempt, Outcome, Page, Research, Result, SearchResults
 from reliableweb._net.urls import parse_url
 from reliableweb._search.options import SearchOptions
@@ -42,6 +43,7 @@ class Researcher:
         with PageReader(self._fetch, self._pool, deadline.within(reading_seconds)) as reader:
             for found in rankings:
                 reader.start(found[:max_pages], _EARLY_DOWNLOADS_PER_PAGE * max_pages)
+            _check_that_engines_were_asked(found)
             readings = reader.read(found[:max_pages])
 
         results, pages, attempts = _apply_filters(options, found[:max_pages], readings)
@@ -55,6 +57,13 @@ class Researcher:
         if self._rerank is None:
             return None
         return Reranker(self._rerank, query, self._pool, deadline)
+
+
+def _check_that_engines_were_asked(found: SearchResults) -> None:
+    """An empty brief would read as if the web had nothing on the question."""
+    if found.attempts and all(attempt.outcome is Outcome.WITHHELD for attempt in found.attempts):
+        message = "no engine here can apply a filter of this search, such as time_range: search without it"
+        raise ProviderError(message, attempts=found.attempts, retryable=False)
 
 
 def _apply_filters(

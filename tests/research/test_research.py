@@ -6,6 +6,7 @@ import pytest
 
 import reliableweb
 from reliableweb._content.passages import corpus
+from reliableweb.tools import Toolset
 
 ANSWER = "Tide pools form when the sea retreats and leaves water behind in rocky hollows."
 URLS = [f"https://site{n}.example/" for n in range(4)]
@@ -102,3 +103,13 @@ def test_an_engines_text_stands_in_for_a_page_that_fails_but_not_for_one_that_is
         (("Second snippet.",), True),
         (("Third snippet.",), True),
     ]
+
+
+def test_a_filter_that_no_engine_can_apply_is_an_error_and_not_an_empty_brief(make_client, fake_web):
+    client = make_client(engines="wikipedia")
+    with pytest.raises(reliableweb.ProviderError, match="such as time_range") as caught:
+        client.research("tide pools", time_range="day")
+    assert not caught.value.retryable
+    assert "search without it" in Toolset(client, research=True).call(
+        "web_research", {"query": "ab", "time_range": "day"}
+    )

@@ -178,7 +178,7 @@ class _Splitter:
 
 def _defined_term(text: str) -> str:
     """The name in a paragraph that is only a signature or a term in bold. Otherwise empty."""
-    if len(text) > _SIGNATURE_CHARS:
+    if text.endswith(".") or len(text) > _SIGNATURE_CHARS:
         return ""
     signature = _SIGNATURE.fullmatch(text)
     if signature:
