@@ -12,14 +12,14 @@ from typing import NamedTuple
 from reliableweb._content.documents.reader_text import clean_reader_text
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects
-from reliableweb._models import Outcome, Page
+from reliableweb._models import Link, Outcome, Page
 from reliableweb._net.addresses import Address
-from reliableweb._net.urls import Url, follow
+from reliableweb._net.urls import Url
 from reliableweb._settings.settings import Settings
 from reliableweb._state.rate_headers import stated_wait
 
 from .direct import ACCEPT_MARKDOWN, Download, Visit
-from .forwards import is_raw_file, raw_address, refresh_target
+from .forwards import Forward, forward_in_page, is_raw_file, raw_address, redirect_of, refresh_in_header
 from .headers import conditions, may_carry_headers, page_headers
 from .job import STALL_SHARE, Job
 from .manners import SLOW_DOWN, Manners
@@ -55,25 +55,27 @@ class Hops:
             download = self._raw_file(job) or self._get(job, visit)
             if download.status == 304 and previous and conditions(previous, job.url):
                 return Arrival(Verdict(_unchanged(previous, download), Outcome.OK, may_cache=False), download, visit)
-            result = download.location or self._convert(job, download)
+            result = redirect_of(download) or self.convert(job, download)
             if isinstance(result, Verdict):
                 return Arrival(result, download, visit)
-            self.move_on(job, follow(job.url, result))
+            self.move_on(job, result)
 
     def download(self, job: Job, max_bytes: int) -> Download:
         visit = self.new_visit()
         while True:
             download = self._get(job, visit, max_bytes)
-            if not download.location:
+            redirect = redirect_of(download)
+            if not redirect:
                 return download
-            self.move_on(job, follow(job.url, download.location))
+            self.move_on(job, redirect)
 
-    def move_on(self, job: Job, target: Url) -> None:
+    def move_on(self, job: Job, forward: Forward) -> None:
         if len(job.chain) > self.settings.fetch_max_redirects:
             raise TooManyRedirects(f"more than {self.settings.fetch_max_redirects} redirects (fetch_max_redirects)")
         if job.options.check_redirect:
-            job.options.check_redirect(target)
-        job.chain.append(target)
+            job.options.check_redirect(forward.target, forward.kind)
+        job.chain.append(forward.target)
+        job.links_around_frame += forward.links
 
     def check_url(self, job: Job, url: Url, deadline: Deadline) -> float:
         """Refuse a URL that the guard or robots.txt disallows, before any wait. Returns the site's Crawl-delay."""
@@ -128,18 +130,18 @@ class Hops:
             return None
         return replace(download, url=job.url)
 
-    def _convert(self, job: Job, download: Download) -> Verdict | str:
+    def convert(self, job: Job, download: Download) -> Verdict | Forward:
         result = self.converter.from_download(download, job.options.shape, job.deadline, in_batch=job.options.in_batch)
         if isinstance(result, str):
-            return result
-        page = replace(result.page, headers=page_headers(download.headers))
+            return forward_in_page(download, result, job.deadline.check)
+        page = replace(result.page, headers=page_headers(download.headers), links=_all_links(job, result.page))
         if not page.ok:
             page = replace(page, retry_after=job.retry_after or stated_wait(download.headers))
         elif job.options.prefer_markdown and download.content_type.lower().startswith("text/markdown"):
             # It stands for the HTML page, whose links would follow `include_links`.
             text = clean_reader_text(page.markdown, job.options.shape.include_links, self.settings.max_content_chars)
             page = replace(page, markdown=text.markdown)
-        return refresh_target(download, page) or result._replace(page=page)
+        return refresh_in_header(download, page) or result._replace(page=page)
 
     def _connect_seconds(self, job: Job, addresses: Sequence[Address]) -> float:
         if not job.options.has_hosted_readers or not self.privacy.guard.is_public_host(job.url.host, addresses):
@@ -164,6 +166,15 @@ def _request_headers(job: Job) -> dict[str, str]:
     if job.options.headers:
         headers.update(callers_headers(job, job.url))
     return headers
+
+
+def _all_links(job: Job, page: Page) -> tuple[Link, ...]:
+    """A main frame's own links, then those around it. The site's menu is often another frame."""
+    if not job.links_around_frame:
+        return page.links
+    known = {page.url, *(link.url for link in page.links)}
+    around = {link.url: link for link in job.links_around_frame if link.url not in known}
+    return (*page.links, *around.values())
 
 
 def _unchanged(previous: Page, download: Download) -> Page:

@@ -6,7 +6,7 @@ import threading
 from dataclasses import dataclass, field, replace
 
 from reliableweb._core.deadline import Deadline
-from reliableweb._models import Attempt
+from reliableweb._models import Attempt, Link
 from reliableweb._net.urls import Url
 
 from .options import FetchOptions
@@ -26,6 +26,8 @@ class Job:
     # The seconds that the requests to the page's own host may take.
     timeout: float
     attempts: list[Attempt] = field(default_factory=list)
+    # The links of the pages with frames that the chain went through.
+    links_around_frame: list[Link] = field(default_factory=list)
     # Set from when robots.txt is asked for until it has allowed the hop.
     robots_unknown: bool = False
     # The wait that the host asked for, if the direct attempt ended on that.

@@ -12,6 +12,7 @@ from reliableweb._errors import ProviderError
 from reliableweb._models import Outcome
 from reliableweb._net.urls import Url
 
+from .forwards import Forward
 from .headers import page_headers
 from .hops import Arrival, Hops, callers_headers
 from .job import Job
@@ -66,5 +67,5 @@ class LocalRendering:
         return verdict
 
     def _check_navigation(self, job: Job, deadline: Deadline, url: Url) -> None:
-        self.hops.move_on(job, url)
+        self.hops.move_on(job, Forward(url, "temporary"))
         self.hops.check_url(job, url, deadline)

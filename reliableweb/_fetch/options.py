@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from reliableweb._models import Page
 from reliableweb._net.urls import Url
@@ -15,6 +16,9 @@ from .shape import Shape
 LOCAL_ROUTES = ("direct", "browser")
 # How many requests a client has out to one host at most.
 PER_HOST = 6
+
+# A permanent redirect says that the page has moved. A frame is the main part of a page that stays where it is.
+RedirectKind = Literal["permanent", "temporary", "frame"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class FetchOptions:
     obey_robots: bool = False
     use_cache: bool = True
     # Called before a redirect's target is requested. It refuses the target by raising a WebError.
-    check_redirect: Callable[[Url], None] | None = None
+    check_redirect: Callable[[Url, RedirectKind], None] | None = None
 
     @property
     def has_credentials(self) -> bool:

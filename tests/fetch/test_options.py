@@ -179,13 +179,46 @@ def test_markdown_that_stands_for_a_page_follows_include_links(local, server):
 
 
 def test_a_redirect_can_be_refused_before_it_is_requested(local, server):
-    def refuse(target):
+    def refuse(target, kind):
         raise BlockedURL(f"not {target.path}")
 
     options = replace(local._fetch_options(), check_redirect=refuse)
     with pytest.raises(BlockedURL, match="not /there"):
         local._fetch(server.redirect("/", "/there"), options, Deadline(10))
     assert not server.asked("/there")
+
+
+FRAMESET = '<frameset cols="20%,80%"><frame src="/menu"><frame name="main" src="/there"></frameset>'
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "body", "kind"),
+    [
+        (301, {"Location": "/there"}, "", "permanent"),
+        (308, {"Location": "/there"}, "", "permanent"),
+        (302, {"Location": "/there"}, "", "temporary"),
+        (307, {"Location": "/there"}, "", "temporary"),
+        (200, {"Refresh": "0; url=/there"}, "Moved", "permanent"),
+        (200, {"Refresh": "3; url=/there"}, "Moved", "temporary"),
+        (200, {}, '<meta http-equiv="refresh" content="0; url=/there">', "permanent"),
+        (200, {}, '<meta http-equiv="refresh" content="3; url=/there">', "temporary"),
+        (200, {}, "<script>location.replace('/there')</script>", "temporary"),
+        (200, {}, FRAMESET, "frame"),
+    ],
+)
+def test_the_check_of_a_redirect_is_told_its_kind(local, server, status, headers, body, kind):
+    seen = []
+    options = replace(local._fetch_options(), check_redirect=lambda target, kind: seen.append((target.path, kind)))
+    server.page("/there")
+    assert local._fetch(server.page("/", body, status=status, headers=headers), options, Deadline(10)).ok
+    assert seen == [("/there", kind)]
+
+
+def test_a_main_frame_has_the_other_frames_among_its_links(local, server):
+    main = server.page("/there")
+    page = local.fetch(server.page("/", FRAMESET))
+    assert page.url == main
+    assert [link.url for link in page.links] == [main.replace("/there", "/menu")]
 
 
 def test_one_fetch_can_obey_robots_txt_whatever_the_setting(local, server):
