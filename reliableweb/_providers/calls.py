@@ -166,7 +166,10 @@ class Call(Generic[T]):
 
     def _succeed(self, value: T) -> Answer[T]:
         health, reply = self.service.health, self._last_reply
-        attempt = self._attempt(Outcome.OK, status=reply.status if reply else None)
+        status = None
+        if reply:
+            status = reply.status
+        attempt = self._attempt(Outcome.OK, status=status)
         deadline = self._time_for_bookkeeping()
         health.succeeded(self._turn.was_cooling, deadline)
         if reply and health.allowance:

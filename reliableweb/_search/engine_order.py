@@ -41,6 +41,8 @@ class Candidate:
     soft_cooldown: Cooldown | None = None
     is_last_resort: bool = False
     is_stand_in: bool = False  # for a news engine
+    is_on_trial: bool = False
+    is_spared: bool = False  # it is scarce, and allowances are running out
 
     @property
     def name(self) -> str:
@@ -75,48 +77,61 @@ class EngineOrder(NamedTuple):
 def order_engines(services: Sequence[Service[Engine]], healths: Sequence[ProviderHealth], query: Query) -> EngineOrder:
     """`services` are in the order of authority."""
     candidates, resting = [], []
-    penalties, floors = {}, {}
     is_saving = False
     for authority, (service, health) in enumerate(zip(services, healths, strict=True)):
         if not service.provider.can_serve(query):
             continue
-        supply, is_last_resort = health.balance.supply, service.provider.last_resort
         # The searches that a better engine cannot take will fall on the next scarce ones, so they are spared too.
-        is_saving = is_saving or supply >= Supply.RUNNING_OUT
+        is_saving = is_saving or _is_running_out(health)
         if health.cooldown and not health.cooldown.soft:
-            resting.append(Resting(service.name, health.cooldown, is_last_resort))
-            is_saving = is_saving or health.cooldown.outcome in REFUSALS
-            continue
-        first_call_age = 0.0 if health.latency else service.health.latency.longest_open()
-        latency = health.latency or max(UNTIMED_SECONDS, first_call_age)
-        is_stand_in = "news" in service.provider.missing_filters(query)
-        candidates.append(
-            Candidate(service, authority, latency, health.wait, supply, health.cooldown, is_last_resort, is_stand_in)
-        )
-        penalties[authority] = _penalty(supply, is_saving)
-        floors[authority] = ON_TRIAL_SECONDS if first_call_age else FAST_SECONDS
+            resting.append(Resting(service.name, health.cooldown, service.provider.last_resort))
+        else:
+            candidates.append(_candidate(service, authority, health, query, is_saving))
     with_allowance = [candidate for candidate in candidates if candidate.supply < Supply.SPENT]
     leader = min(with_allowance, key=lambda candidate: _drawbacks(candidate, query), default=None)
-
-    def cost(candidate: Candidate) -> float:
-        penalty = penalties[candidate.authority]
-        if candidate is leader and candidate.wait + candidate.latency < HOPELESS_SECONDS:
-            return penalty
-        seconds = candidate.wait + max(candidate.latency, floors[candidate.authority])
-        if penalty:
-            seconds += SAVING_WAIT_SHARE * candidate.wait
-        return penalty + seconds + PLACE_SECONDS * candidate.authority
-
-    candidates.sort(key=lambda candidate: (_drawbacks(candidate, query), cost(candidate)))
+    candidates.sort(key=lambda candidate: (_drawbacks(candidate, query), _cost(candidate, leader)))
     return EngineOrder(candidates, resting)
 
 
-def _penalty(supply: Supply, is_saving: bool) -> float:
-    if supply >= Supply.SPENT:
-        return SPENT_SECONDS
-    if is_saving and supply > Supply.PLENTIFUL:
-        return SAVING_SECONDS
-    return 0.0
+def _is_running_out(health: ProviderHealth) -> bool:
+    was_refused = health.cooldown is not None and health.cooldown.outcome in REFUSALS
+    return was_refused or health.balance.supply >= Supply.RUNNING_OUT
+
+
+def _candidate(
+    service: Service[Engine], authority: int, health: ProviderHealth, query: Query, is_saving: bool
+) -> Candidate:
+    first_call_age = 0.0
+    if not health.latency:
+        first_call_age = service.health.latency.longest_open()
+    return Candidate(
+        service,
+        authority,
+        latency=health.latency or max(UNTIMED_SECONDS, first_call_age),
+        wait=health.wait,
+        supply=health.balance.supply,
+        soft_cooldown=health.cooldown,
+        is_last_resort=service.provider.last_resort,
+        is_stand_in="news" in service.provider.missing_filters(query),
+        is_on_trial=first_call_age > 0,
+        is_spared=is_saving and health.balance.supply > Supply.PLENTIFUL,
+    )
+
+
+def _cost(candidate: Candidate, leader: Candidate | None) -> float:
+    penalty = 0.0
+    if candidate.supply >= Supply.SPENT:
+        penalty = SPENT_SECONDS
+    elif candidate.is_spared:
+        penalty = SAVING_SECONDS
+    if candidate is leader and candidate.wait + candidate.latency < HOPELESS_SECONDS:
+        return penalty
+    latency = max(candidate.latency, FAST_SECONDS)
+    if candidate.is_on_trial:
+        latency = max(latency, ON_TRIAL_SECONDS)
+    if penalty:
+        penalty += SAVING_WAIT_SHARE * candidate.wait
+    return penalty + candidate.wait + latency + PLACE_SECONDS * candidate.authority
 
 
 def _drawbacks(candidate: Candidate, query: Query) -> tuple[int, ...]:

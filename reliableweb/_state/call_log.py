@@ -25,7 +25,9 @@ class CallLog:
 
     @property
     def latest(self) -> float | None:
-        return self.times[-1] if self.times else None
+        if not self.times:
+            return None
+        return self.times[-1]
 
     def count_since(self, moment: float) -> int:
         return sum(self.counts[bisect_right(self.times, moment) :])

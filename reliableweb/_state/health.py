@@ -40,6 +40,7 @@ _MAX_BACKOFF_SECONDS = 4 * HOUR
 # This many faults, or empty answers where others found results, in a row are no longer bad luck.
 STRIKES = 3
 _SHARE_LATENCY_SECONDS = 30.0
+_LOG_LEVELS = {Outcome.AUTH: logging.WARNING, Outcome.QUOTA: logging.WARNING}
 
 
 class ProviderHealth(NamedTuple):
@@ -141,7 +142,10 @@ class Health:
     def compared(self, *, was_empty: bool, deadline: Deadline) -> None:
         """Note how the provider did on a query for which there were results."""
         with self._lock:
-            self._empties = self._empties + 1 if was_empty else 0
+            if not was_empty:
+                self._empties = 0
+                return
+            self._empties += 1
             if self._empties < STRIKES:
                 return
             self._empties = 0
@@ -158,9 +162,11 @@ class Health:
         seconds = cooldown.seconds_left
         if seconds and time.time() > self._logged_until:
             self._logged_until = cooldown.until
-            level = logging.WARNING if cooldown.outcome in (Outcome.AUTH, Outcome.QUOTA) else logging.INFO
+            level = _LOG_LEVELS.get(cooldown.outcome, logging.INFO)
             log.log(level, "%s rests for %.0f s: %s.", self._name, seconds, cooldown.outcome)
-        key = self._own_rest_key if cooldown.outcome in _FAULTS else self._account_rest_key
+        key = self._account_rest_key
+        if cooldown.outcome in _FAULTS:
+            key = self._own_rest_key
         start_cooldown(self.state, key, cooldown, deadline)
 
     def _rest_in(self, stored: dict[str, str | None]) -> Cooldown | None:

@@ -95,7 +95,9 @@ class SharedState:
             try:
                 old = store.get_many([key])[0]
                 self._caller.note_answer()
-                changed = change(old if isinstance(old, str) else None)
+                if not isinstance(old, str):
+                    old = None
+                changed = change(old)
                 if time.monotonic() > lock_ends - LOCK_SECONDS / 4:
                     return False  # the lock could lapse before the write arrives
                 if changed is not None:

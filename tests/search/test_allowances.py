@@ -136,7 +136,8 @@ def test_a_silent_service_rests_longer_each_time_that_it_refuses_again(make_clie
     ],
 )
 def test_headers_tell_what_is_left(server, make_client, limit, remaining, reset, calls_left):
-    reset = reset if isinstance(reset, str) else str(int(reset()))
+    if callable(reset):
+        reset = str(int(reset()))
     headers = {"X-RateLimit-Limit": limit, "X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": reset}
     client = make_client(engines=[Scripted(server, "a", headers=headers)])
     client.search("q")

@@ -268,7 +268,10 @@ def test_a_short_stated_wait_does_not_fail_a_search(engine, make_client, in_batc
 
     only = engine("a", status=429, headers={"Retry-After": "1"}, check=recover)
     client = make_client(engines=[only])
-    found = next(client.search_many(["q"]))[1] if in_batch else client.search("q")
+    if in_batch:
+        [(_, found)] = client.search_many(["q"])
+    else:
+        found = client.search("q")
     assert [attempt.outcome for attempt in found.attempts] == ["rate_limit", "ok"]
     assert only.times[1] - only.times[0] >= 1
 

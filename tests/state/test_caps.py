@@ -5,10 +5,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.cache import caches
 
 from reliableweb import ProviderError, WebError
 from reliableweb._state.call_log import CallLog
 from reliableweb._state.stores.memory import MemoryStore
+from reliableweb.contrib.django import CacheStore
 from support.clocks import SkippingClock
 from support.engines import Metered, answered
 
@@ -110,3 +112,13 @@ def test_a_long_log_stays_small_and_never_counts_too_few():
     for window in (1, 60, 3600, 86400, 30 * 86400):
         exact, generous = (sum(moment > now - span for moment in moments) for span in (window, window * 1.04))
         assert exact <= log.count_since(now - window) <= generous
+
+
+def test_a_cap_holds_in_a_django_database_cache(django_project, make_client):
+    caches["table"].clear()
+    paid = Metered("paid")
+    clients = [make_client(engines=[paid], limits="paid=4/day", state=CacheStore("table")) for _ in range(3)]
+    assert succeeds(clients[0], "first")
+    with ThreadPoolExecutor(9) as pool:
+        list(pool.map(succeeds, clients * 3, map(str, range(9))))
+    assert len(paid.served) <= 4

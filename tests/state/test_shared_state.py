@@ -154,7 +154,8 @@ def test_cache_size_bounds_the_store_and_zero_leaves_it_alone(upstream, make_cli
 
 @pytest.mark.parametrize("is_shared", [False, True])
 def test_pages_do_not_evict_searches(upstream, make_client, state, is_shared):
-    state = state if is_shared else "memory://"
+    if not is_shared:
+        state = "memory://"
     web = make_client(state=state, engines=[upstream.engine()], allow_private_network=True, cache_size=2)
     web.search("tide pools")
     for number in range(5):

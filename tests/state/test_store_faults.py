@@ -80,9 +80,13 @@ def warnings_in(caplog):
 
 @pytest.mark.parametrize("fault", [killed, frozen, refusing_writes, locked, corrupt, read_only, folder_in_the_way])
 def test_calls_go_on_in_memory_and_return_to_the_store(fault, request, tmp_path, upstream, make_client, caplog):
-    on_redis = fault in (killed, frozen, refusing_writes)
-    place = request.getfixturevalue("redis_server") if on_redis else tmp_path / "state.db"
-    settings = {"state": place.url if on_redis else f"sqlite:///{place}", "allow_private_network": True}
+    if fault in (killed, frozen, refusing_writes):
+        place = request.getfixturevalue("redis_server")
+        state = place.url
+    else:
+        place = tmp_path / "state.db"
+        state = f"sqlite:///{place}"
+    settings = {"state": state, "allow_private_network": True}
     settings["engines"] = [upstream.engine(interval=0.01), upstream.engine("limited")]
     upstream.limit("limited", 600)
     web = make_client(**settings)
@@ -94,7 +98,12 @@ def test_calls_go_on_in_memory_and_return_to_the_store(fault, request, tmp_path,
     [warning] = warnings_in(caplog)
     assert "Going on in memory" in warning
     other, queries = make_client(**settings), map(str, count())
-    assert wait_until(lambda: web.search(query := next(queries)) and other.search(query).cached)
+
+    def is_shared_again():
+        query = next(queries)
+        return web.search(query) and other.search(query).cached
+
+    assert wait_until(is_shared_again)
 
 
 def test_no_search_fails_when_redis_is_killed_under_load(redis_server, upstream, make_client, caplog):
@@ -164,7 +173,8 @@ def test_time_that_a_busy_process_loses_is_not_held_against_the_store(monkeypatc
         clock.skip(0.5)
         if next(waits) == 3:
             has_waited.set()
-        return real_wait(*arguments) if not has_waited.is_set() else real_wait(arguments[0])
+            return real_wait(arguments[0])
+        return real_wait(*arguments)
 
     monkeypatch.setattr(futures, "wait", wake_late)
     state = SharedState(Answering(lambda: has_waited.wait(PATIENCE) and "1"))

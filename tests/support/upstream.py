@@ -15,10 +15,12 @@ PATIENCE = 60
 
 def wait_until(condition):
     give_up = time.monotonic() + PATIENCE
-    while not (value := condition()):
+    while True:
+        value = condition()
+        if value:
+            return value
         assert time.monotonic() < give_up, "it did not happen in time"
         time.sleep(0.02)
-    return value
 
 
 def run_python(*arguments, **options):
@@ -58,7 +60,10 @@ class Upstream:
     def answer(self, handler):
         query = parse_qs(urlsplit(handler.path).query)["q"][0]
         self.calls.append((query, time.monotonic()))
-        (self.server.over if query.startswith("hang") else self.gate).wait(PATIENCE)
+        if query.startswith("hang"):
+            self.server.over.wait(PATIENCE)
+        else:
+            self.gate.wait(PATIENCE)
         handler.reply({"results": self.results})
 
 

@@ -51,8 +51,10 @@ class MemoryStore:
         return [self._kept.get(key) or self._evictable.get(key) for key in keys]
 
     def set(self, key: str, value: str, ttl: float, *, evictable: bool = False) -> None:
-        entries = self._evictable if evictable else self._kept
-        entries.put(key, value, ttl, len(value))
+        if evictable:
+            self._evictable.put(key, value, ttl, len(value))
+        else:
+            self._kept.put(key, value, ttl, len(value))
 
     def add(self, key: str, value: str, ttl: float) -> bool:
         with self._adding:

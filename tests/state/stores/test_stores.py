@@ -23,7 +23,9 @@ ROOM = 5
 @pytest.fixture(params=["memory", "sqlite", "redis", "django-default", "django-table", "django-redis"])
 def store(request, tmp_path):
     kind, _, alias = request.param.partition("-")
-    url = request.getfixturevalue("redis_server").url if "redis" in request.param else f"sqlite:///{tmp_path}/state.db"
+    url = f"sqlite:///{tmp_path}/state.db"
+    if "redis" in request.param:
+        url = request.getfixturevalue("redis_server").url
     if kind == "memory":
         yield MemoryStore(ROOM)
     elif kind == "django":
