@@ -37,7 +37,7 @@ TOOLS = (
     ),
     Tool(
         name="web_fetch",
-        description="Read a web page or document as markdown. A long one comes in parts.",
+        description="Read a web page, PDF, Office file or feed as markdown. A long one comes in parts.",
         guidance=(
             "web_fetch reads a page whose URL you have. For a long page, give a query to get only the passages that "
             "you need, or go on from the start that the last part names. Ask for the whole page if something is "

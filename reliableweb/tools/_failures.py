@@ -22,7 +22,7 @@ _CAUSES: dict[type[_errors.WebError], str] = {
     _errors.TooManyRedirects: "too many redirects. Use another source.",
     _errors.FetchTimeout: "it timed out. Try once more, or use another source.",
     _errors.TooLarge: "the document is too large. Use another source.",
-    _errors.UnsupportedContentType: "the URL holds no text to read. Use another source.",
+    _errors.UnsupportedContentType: "what is at the URL cannot be read, for the reason below. Use another source.",
 }
 
 

@@ -143,6 +143,13 @@ def test_a_host_that_is_not_there_sends_the_model_to_another_source(tools, fake_
     assert tools.call("web_fetch", {"url": "gone.example"}).splitlines()[0].endswith("use another source.")
 
 
+def test_a_document_that_cannot_be_read_gives_the_reason(tools, fake_web):
+    fake_web.add_page(URL, b"%PDF-1.7 and no more", headers={"Content-Type": "application/pdf"})
+    outside, inside = take_apart(tools.call("web_fetch", {"url": URL}))
+    assert "cannot be read, for the reason below" in outside[0]
+    assert "the PDF is broken" in inside[0]
+
+
 def test_an_error_page_is_a_short_enveloped_failure(tools, fake_web):
     fake_web.add_page(URL, FORGERY * 1000, 500, {"Content-Type": "text/plain"})
     text, is_error = tools.run("web_fetch", {"url": URL})
