@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reliableweb._models import Document, Outcome
 
 from .html.elements import Checkpoint, Element, carry_on, count_elements
+from .html.index import Index
 from .html.tree import Tree, parse
 from .html.visible import keep_visible
 from .main_content.offers import Offer, read_offers
@@ -99,7 +100,8 @@ def to_document(
 
 def prepare(root: Element, url: str, checkpoint: Checkpoint) -> tuple[Metadata, list[Offer]]:
     """Read a page's metadata and offers, then leave in its tree only what a visitor can see."""
-    metadata = read_metadata(root, url, checkpoint)
+    index = Index(root, checkpoint)
+    metadata = read_metadata(index, url, checkpoint)
     offers = read_offers(root, metadata.document.data, checkpoint)
-    keep_visible(root, checkpoint)
+    keep_visible(root, checkpoint, index)
     return metadata, offers

@@ -19,7 +19,7 @@ _PROBE_BYTES = 8192
 _NEAR_BYTES = 4096
 _LONGEST_SPACE_BEFORE_QUOTE = 64
 _MOST_TRIES = 16
-_OPENING = re.compile(rb"<[a-z]", re.I)
+_OPENING = re.compile(rb"<[a-zA-Z]")
 # The lookaheads allow each attribute one reading only, so that a failing match does not backtrack.
 _ATTRIBUTE = (
     rb"""[\t\n\f\r /]*[^\t\n\f\r />][^\t\n\f\r />=]*(?![^\t\n\f\r />=])"""

@@ -23,15 +23,32 @@ def code_text(listing: Element, checkpoint: Checkpoint) -> str:
     """A listing's lines, with their indentation and without their numbers."""
     # Outside `pre`, markup that breaks the lines makes the line breaks of the source mere spacing.
     is_flowing = listing.tag not in PREFORMATTED and next(listing.iter("br"), None) is not None
-    reader = _Reader(checkpoint, is_flowing=is_flowing, is_preformatted=listing.tag in PREFORMATTED)
-    reader.read(listing)
-    reader.drop_line_numbers()
-    code = visible_text("".join(reader.pieces)).replace("\r\n", "\n").replace("\r", "\n")
+    text = text_of(listing)
+    may_have_line_numbers = text.lstrip()[:1].isdecimal()
+    if may_have_line_numbers or not _is_only_coloured(listing, checkpoint):
+        reader = _Reader(checkpoint, is_flowing=is_flowing, is_preformatted=listing.tag in PREFORMATTED)
+        reader.read(listing)
+        reader.drop_line_numbers()
+        text = "".join(reader.pieces)
+    code = visible_text(text).replace("\r\n", "\n").replace("\r", "\n")
     if is_flowing:
         first_line, _, rest = code.partition("\n")
         code = first_line.lstrip(" \t") + "\n" + dedent(rest)
     lines = code.replace("\xa0", " ").split("\n")
     return "\n".join([line.rstrip() for line in lines]).strip("\n")
+
+
+def _is_only_coloured(listing: Element, checkpoint: Checkpoint) -> bool:
+    """Whether the markup inside only colours the words, as in most listings. Then their text is the code."""
+    classes = set()
+    for inner in listing.iterdescendants():
+        checkpoint()
+        is_plain = inner.tag == "span" or (inner.tag == "code" and inner.getnext() is None)
+        if not is_plain or inner.keys() not in (["class"], []):
+            return False
+        classes.add(inner.get("class", ""))
+    names = " ".join(classes)
+    return not (GUTTER_CLASS.search(names) or _LINE_CLASS.search(names) or "select-none" in names)
 
 
 class _Reader:

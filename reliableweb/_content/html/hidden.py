@@ -31,7 +31,8 @@ _REMOVED = Style(is_removed=True)
 
 def is_hidden(element: Element) -> bool:
     """Whether an element's own `hidden` or `style` attribute hides it."""
-    return element.get("hidden") is not None or _hides(read_style(element.get("style", "")), element)
+    names = element.keys()
+    return "hidden" in names or ("style" in names and _hides(read_style(element.get("style", "")), element))
 
 
 def find_hidden(index: Index, sheet: StyleSheet, matches: list[Match], checkpoint: Checkpoint) -> list[Element]:
@@ -40,7 +41,7 @@ def find_hidden(index: Index, sheet: StyleSheet, matches: list[Match], checkpoin
     by_rule = [match for match in matches if _is_hidden_by_rule(match)]
     panel_ids = set()
     if any(element.get("id") for element in [*hidden, *(match.element for match in by_rule)]):
-        panel_ids = _panel_ids(index.root)
+        panel_ids = _panel_ids(index)
     by_rule = [match for match in by_rule if match.element not in hidden and not _is_panel(match.element, panel_ids)]
     for match in sheet.never_shown(by_rule):
         hidden.setdefault(match.element, match.style)
@@ -54,12 +55,11 @@ def find_hidden(index: Index, sheet: StyleSheet, matches: list[Match], checkpoin
 
 
 def _hidden_by_attributes(index: Index, checkpoint: Checkpoint) -> dict[Element, Style]:
-    hidden = {flag.getparent(): _REMOVED for flag in index.root.xpath("descendant::*/@hidden")}
-    for declarations, elements in index.by_style.items():
+    hidden = dict.fromkeys(index.with_attribute("hidden"), _REMOVED)
+    for element, style in index.with_style(lambda style: style.may_hide):
         checkpoint()
-        style = read_style(declarations)
-        if style.may_hide:
-            hidden.update({element: style for element in elements if _hides(style, element)})
+        if _hides(style, element):
+            hidden[element] = style
     return hidden
 
 
@@ -111,9 +111,10 @@ def _continues_series(element: Element) -> bool:
     return not set(element.get("class", "").split()).isdisjoint(previous.get("class", "").split())
 
 
-def _panel_ids(root: Element) -> set[str]:
+def _panel_ids(index: Index) -> set[str]:
     """The ids of the elements that some control on the page opens."""
-    return set(" ".join(root.xpath("descendant::*/@aria-controls", smart_strings=False)).split())
+    controls = index.with_attribute("aria-controls")
+    return set(" ".join([control.get("aria-controls", "") for control in controls]).split())
 
 
 def _is_panel(element: Element, panel_ids: set[str]) -> bool:

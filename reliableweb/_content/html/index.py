@@ -1,75 +1,128 @@
-"""A page's elements by their class, style and role, for the steps that clean it up."""
+"""A page's elements by their attributes. One walk through the tree serves every step that looks for some."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import compress
 
-from .elements import Checkpoint, Element
+from .elements import Checkpoint, Element, is_in_page
+from .styles import Style, read_style
 
 ElementsByValue = dict[str, list[Element]]
 
-
-def by_attribute(root: Element, name: str, checkpoint: Checkpoint) -> ElementsByValue:
-    """The elements that have this attribute, by its value."""
-    found = defaultdict(list)
-    # For a rare attribute, XPath is several times quicker than asking each element.
-    for value in root.xpath(f"descendant::*/@{name}"):
-        checkpoint()
-        found[str(value)].append(value.getparent())
-    return found
+_INDEXED = ("aria-controls", "class", "content", "hidden", "id", "itemprop", "rel", "role", "style", "type")
 
 
 class Index:
-    """Pages repeat their classes and styles, so each distinct one is looked at only once."""
+    """Built while the tree is whole. Look-ups leave out the elements that have been removed or emptied since.
+
+    Pages repeat their classes and styles, so each distinct one is looked at only once.
+    """
 
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+        by_name: ElementsByValue = {name: [] for name in _INDEXED}
+        held = []
+        for element in root.iterdescendants():
+            checkpoint()
+            names = element.keys()
+            for name in names:
+                if name in by_name:
+                    by_name[name].append(element)
+            if names or len(element):
+                held.append(element)
         self.root = root
-        self.by_style = by_attribute(root, "style", checkpoint)
-        # Most pages have none of the classes that are asked for, so their elements are found only when one has.
-        self._class_values = set(root.xpath("descendant::*/@class", smart_strings=False))
-        checkpoint()
-        self._names = set(" ".join(self._class_values).lower().split())
-        self._name_lines = "\n".join(["", *self._names, ""])
+        self._by_name = by_name
+        self._classes = [element.get("class", "") for element in by_name["class"]]
+        self._distinct_classes = set(self._classes)
+        self._class_names = set(" ".join(self._distinct_classes).lower().split())
+        self._class_lines = "\n".join(self._class_names)
+        self._styles = self._read_styles(checkpoint)
+        # While an element's parent is held, lxml lets go of the element at once. Otherwise it searches all of a
+        # removed branch each time, in quadratic time. This list comes last, so that it is freed last.
+        self._held = held
+
+    def _read_styles(self, checkpoint: Checkpoint) -> list[tuple[Style, list[Element]]]:
+        styles = []
+        for declarations, elements in self.by_value("style").items():
+            checkpoint()
+            styles.append((read_style(declarations), elements))
+        return styles
+
+    def as_parsed(self, name: str) -> list[Element]:
+        """The elements that had this attribute at first, in order. For the steps before the clean-up."""
+        return self._by_name[name]
+
+    def by_value(self, name: str) -> ElementsByValue:
+        """The elements that had this attribute at first, by its value."""
+        found = defaultdict(list)
+        for element in self._by_name[name]:
+            found[element.get(name, "")].append(element)
+        return found
+
+    def with_attribute(self, name: str) -> list[Element]:
+        return self._remaining(self._by_name[name], name)
+
+    def with_style(self, is_wanted: Callable[[Style], bool]) -> list[tuple[Element, Style]]:
+        """The elements whose own `style` attribute passes a test, each with that style."""
+        found = []
+        for style, elements in self._styles:
+            if is_wanted(style):
+                found += [(element, style) for element in self._remaining(elements, "style")]
+        return found
 
     def has_class(self, name: str) -> bool:
-        return name.lower() in self._names
+        return name.lower() in self._class_names
 
     def with_class(self, names: Iterable[str]) -> list[Element]:
         """The elements that have any of these classes, in whatever case."""
-        present = self._names.intersection(map(str.lower, names))
+        present = self._class_names.intersection(map(str.lower, names))
         if not present:
             return []
-        values = {value for value, own_names in self._split_values if not present.isdisjoint(own_names)}
-        return [element for element in self.root.iter() if element.get("class") in values]
+        values = {value for value, own_names in self._split_classes if not present.isdisjoint(own_names)}
+        elements = compress(self._by_name["class"], map(values.__contains__, self._classes))
+        return self._remaining(elements, "class")
 
     def with_class_like(self, pattern: re.Pattern[str], *words: str) -> list[Element]:
         """The elements with a class in whose lower-cased name `pattern` is found.
 
         Only the names that contain one of `words` are tried, which is much quicker than trying them all.
         """
-        lines = self._name_lines
-        names = []
-        for word in words:
-            position = lines.find(word)
-            while position >= 0:
-                end = lines.index("\n", position)
-                names.append(lines[lines.rindex("\n", 0, position) + 1 : end])
-                position = lines.find(word, end)
-        return self.with_class(filter(pattern.search, names))
+        return self.with_class(filter(pattern.search, _lines_with(self._class_lines, words)))
+
+    def named_with(self, words: Collection[str]) -> list[Element]:
+        """The elements that have one of these words in a class, and then those that have one in their id."""
+        by_class = self.with_class(_lines_with(self._class_lines, words))
+        lower_ids = set(_lines_with("\n".join(self.ids).lower(), words))
+        if not lower_ids:
+            return by_class
+        return by_class + self.with_id({identifier for identifier in self.ids if identifier.lower() in lower_ids})
 
     @cached_property
     def ids(self) -> set[str]:
-        return set(self.root.xpath("descendant::*/@id", smart_strings=False))
+        return {element.get("id", "") for element in self._by_name["id"]}
 
-    def with_id(self, ids: Iterable[str]) -> list[Element]:
-        wanted = set(ids)
-        if not wanted:
+    def with_id(self, ids: Collection[str]) -> list[Element]:
+        if not ids:
             return []
-        return [value.getparent() for value in self.root.xpath("descendant::*/@id") if value in wanted]
+        return self._remaining([element for element in self._by_name["id"] if element.get("id") in ids], "id")
+
+    def _remaining(self, elements: Iterable[Element], name: str) -> list[Element]:
+        return [element for element in elements if element.get(name) is not None and is_in_page(element, self.root)]
 
     @cached_property
-    def _split_values(self) -> list[tuple[str, list[str]]]:
-        return [(value, value.lower().split()) for value in self._class_values]
+    def _split_classes(self) -> list[tuple[str, list[str]]]:
+        return [(value, value.lower().split()) for value in self._distinct_classes]
+
+
+def _lines_with(text: str, words: Iterable[str]) -> Iterator[str]:
+    """The lines of `text` that contain any of `words`."""
+    text += "\n"
+    for word in words:
+        position = text.find(word)
+        while position >= 0:
+            end = text.index("\n", position)
+            yield text[text.rfind("\n", 0, position) + 1 : end]
+            position = text.find(word, end)

@@ -14,8 +14,8 @@ from .elements import Checkpoint, Element, text_of
 _LONGEST_URL = 2048
 _LONGEST_LABEL = 300
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I | re.A)
-# A path from the site's root that `urljoin` would leave as it is.
-_PLAIN_PATH = re.compile(r"(?:/[\w%-][^/?#;\s]*)+/?(?:\?[^#\s]+)?")
+# The folder in which a reference starts, and a rest that `urljoin` would leave as it is.
+_PLAIN_REFERENCE = re.compile(r"(?P<folder>/|(?:\.\./)*)(?:[\w%-][^/?#;:\s]*(?:/|(?![^?#])))+(?:\?[^#\s]+)?(?:#\S+)?")
 _PAGE_RELATIONS = frozenset(
     [
         *("next", "prev", "previous", "first", "last", "up", "start", "index", "contents"),
@@ -30,7 +30,9 @@ def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | 
     """`reference` resolved against `base`. None if it is empty, overlong, or no address (`data:`, `javascript:`)."""
     if len(reference) > _LONGEST_URL:
         return None
-    url = visible_text(reference).strip().replace("\n", "").replace("\t", "").replace("\r", "")
+    url = reference.strip()
+    if not (url.isascii() and url.isprintable()):
+        url = visible_text(reference).strip().replace("\n", "").replace("\t", "").replace("\r", "")
     if not url:
         return None
     if url.startswith(("https://", "http://")):
@@ -41,6 +43,8 @@ def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | 
         return None
     if len(url) > _LONGEST_URL:
         return None
+    if url.startswith(_WEB_SCHEMES):
+        return url
     scheme = _SCHEME.match(url)
     if scheme is None or scheme[0].lower() in _WEB_SCHEMES:
         return url
@@ -51,14 +55,18 @@ def absolute_url(reference: str, base: str, *, web_only: bool = False) -> str | 
 
 def _join(base: str, reference: str) -> str:
     # Most references are plain paths, and `urljoin` costs more than all the other work on a link.
-    if _PLAIN_PATH.fullmatch(reference):
-        return _root_of(base) + reference[1:]
+    plain = _PLAIN_REFERENCE.fullmatch(reference)
+    if plain:
+        return _beginning(base, plain["folder"]) + reference[plain.end("folder") :]
+    if reference.startswith("#") and len(reference) > 1:
+        return _beginning(base, "#") + reference[1:]
     return urljoin(base, reference)
 
 
-@lru_cache(maxsize=16)
-def _root_of(base: str) -> str:
-    return urljoin(base, "/")
+@lru_cache(maxsize=64)
+def _beginning(base: str, start: str) -> str:
+    """How the URL of each plain reference with this start begins."""
+    return urljoin(base, f"{start}x").removesuffix("x")
 
 
 def find_base_url(root: Element, url: str) -> str:
@@ -85,7 +93,7 @@ def read_links(root: Element, base: str, checkpoint: Checkpoint, *, nofollow: bo
             continue
         if not labels.get(url):
             labels[url] = _label_of(element)
-        if not nofollow and "nofollow" not in element.get("rel", "").lower():
+        if not nofollow and url not in followed and "nofollow" not in element.get("rel", "").lower():
             followed.add(url)
     return tuple([Link(url, label, nofollow=url not in followed) for url, label in labels.items()])
 

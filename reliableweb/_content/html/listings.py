@@ -21,7 +21,6 @@ from .elements import (
 )
 from .gutters import LISTING_CLASS, remove_gutter_beside, remove_gutter_columns
 from .index import Index
-from .styles import read_style
 
 # The parts of the editors CodeMirror, Ace and Monaco.
 _EDITOR_LINES = ("cm-line", "ace_line", "view-line")
@@ -107,10 +106,7 @@ def _sort_by_position(container: Element) -> None:
 
 def _possible_listings(index: Index, checkpoint: Checkpoint) -> list[Element]:
     """The elements that have the class or the font of code, or whose line breaks suggest it."""
-    styled = []
-    for declarations, elements in index.by_style.items():
-        if read_style(declarations).is_like_code:
-            styled += elements
+    styled = [element for element, _ in index.with_style(lambda style: style.is_like_code)]
     found = index.with_class(_POSSIBLE_LISTINGS) + styled
     for line_break in index.root.iter("br"):
         checkpoint()

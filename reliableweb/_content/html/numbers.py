@@ -10,7 +10,7 @@ from lxml import etree
 from .elements import Checkpoint, Element, holds, lies_in, settable, short_text_of
 from .hidden import SCREEN_READER_CLASS
 from .index import Index
-from .styles import Style, read_style
+from .styles import Style
 from .stylesheet import Match
 
 CURRENCY_SIGNS = "$€£¥₹₽₩₺₪₫฿₴₦₱￥"
@@ -56,10 +56,7 @@ def restore_numbers(index: Index, matches: list[Match], checkpoint: Checkpoint) 
 
 def _styled_elements(index: Index, matches: list[Match]) -> list[tuple[Element, Style]]:
     styled = [(match.element, match.style) for match in matches]
-    for declarations, elements in index.by_style.items():
-        style = read_style(declarations)
-        if style.is_struck or style.is_raised or style.is_lowered:
-            styled += [(element, style) for element in elements]
+    styled += index.with_style(lambda style: style.is_struck or style.is_raised or style.is_lowered)
     for element in index.with_class(_STYLE_OF_CLASS):
         names = element.get("class", "").lower().split()
         styled += [(element, _STYLE_OF_CLASS[name]) for name in names if name in _STYLE_OF_CLASS]

@@ -81,7 +81,7 @@ class StyleSheet:
         """The elements whose text a rule may hide, strike out, raise or lower."""
         selectors = self._simple_selectors(index)
         candidates = index.with_class([name[1:] for name in selectors if name.startswith(".")])
-        candidates += index.with_id([name[1:] for name in selectors if name.startswith("#")])
+        candidates += index.with_id({name[1:] for name in selectors if name.startswith("#")})
         found = []
         for element in candidates:
             self._checkpoint()

@@ -8,40 +8,40 @@ from lxml import etree
 
 from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
 
-_REMOVED = (*UNSEEN, "meta", "link")
+_REMOVED = UNSEEN | {"meta", "link"}
 _OFTEN_UNCLOSED = ("svg", "select", "video", "audio", "canvas")
 _MAX_JOINED_PIECES = 200
 _SHORTEST_FALLBACK = 400
 
 
 def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
-    _spare_what_shows(root, checkpoint)
-    _limit_joined_text(root, checkpoint)
+    elements = list(root.iter(*_REMOVED, "h1", "main", "noscript"))
+    _spare_what_shows(elements, checkpoint)
+    _limit_joined_text([element for element in elements if element.tag in _REMOVED], checkpoint)
     etree.strip_elements(root, *_REMOVED, with_tail=False)
     # A long `noscript` is the page as served to clients like this one. A short one asks for JavaScript.
-    for element in list(root.iter("noscript")):
+    for element in elements:
         checkpoint()
-        if len(squeeze(text_of(element))) < _SHORTEST_FALLBACK:
+        if element.tag == "noscript" and len(squeeze(text_of(element))) < _SHORTEST_FALLBACK:
             erase(element)
 
 
-def _spare_what_shows(root: Element, checkpoint: Checkpoint) -> None:
+def _spare_what_shows(elements: list[Element], checkpoint: Checkpoint) -> None:
     """Keep a shadow root, which a browser shows, and content that the parser put inside an unclosed element."""
-    for element in list(root.iter("h1", "main", "template")):
+    for element in elements:
         checkpoint()
-        if element.tag != "template":
+        if element.tag in ("h1", "main"):
             for unclosed in list(element.iterancestors(*_OFTEN_UNCLOSED)):
                 unclosed.tag = "div"
-        elif element.get("shadowrootmode"):
+        elif element.tag == "template" and element.get("shadowrootmode"):
             element.tag = "div"
 
 
-def _limit_joined_text(root: Element, checkpoint: Checkpoint) -> None:
+def _limit_joined_text(removed: list[Element], checkpoint: Checkpoint) -> None:
     """Leave an empty element now and then among very many siblings that are to be removed.
 
     The text between removed elements stays in pieces, and lxml takes quadratic time to join a run of them.
     """
-    removed = list(root.iter(*_REMOVED))
     if len(removed) < _MAX_JOINED_PIECES:
         return
     counts: Counter[Element | None] = Counter()

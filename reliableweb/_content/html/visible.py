@@ -6,7 +6,7 @@ from .elements import Checkpoint, Element, erase
 from .emails import unmask_emails
 from .formulas import restore_formulas
 from .hidden import find_hidden
-from .index import Index, by_attribute
+from .index import Index
 from .listings import restore_listings
 from .numbers import restore_numbers
 from .roles import label_panels, tag_landmarks
@@ -15,18 +15,19 @@ from .tables import flatten_inner_tables, name_drawn_icons, restore_aria_tables
 from .unseen import remove_unseen
 
 
-def keep_visible(root: Element, checkpoint: Checkpoint) -> None:
-    """Scripts and meta tags go too, so whatever needs them must be read first."""
+def keep_visible(root: Element, checkpoint: Checkpoint, index: Index | None = None) -> None:
+    """Scripts and meta tags go too, so whatever needs them must be read first. Pass the page's index, if it has one."""
+    if index is None:
+        index = Index(root, checkpoint)
     # These steps read scripts, styles and SVG, which are then removed.
     restore_formulas(root, checkpoint)
     sheet = StyleSheet(root, checkpoint)
-    by_role = by_attribute(root, "role", checkpoint)
+    by_role = index.by_value("role")
     restore_aria_tables(by_role, checkpoint)
     name_drawn_icons(root, checkpoint)
     remove_unseen(root, checkpoint)
 
     tag_landmarks(by_role)
-    index = Index(root, checkpoint)
     matches = sheet.matches(index)
     unmask_emails(index, checkpoint)
     for element in find_hidden(index, sheet, matches, checkpoint):

@@ -58,5 +58,7 @@ def escape_line_start(line: str) -> str:
 
 def fence_for(code: str, shortest: int) -> str:
     """A run of backticks longer than any in `code`."""
+    if "`" not in code:
+        return "`" * shortest
     longest = max(map(len, _BACKTICKS.findall(code)), default=0)
     return "`" * max(shortest, longest + 1)

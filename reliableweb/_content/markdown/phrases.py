@@ -136,9 +136,10 @@ class Phrases:
     def _link(self, link: Element) -> None:
         reference = link.get("href", "")
         if "#" in reference:
-            if text_of(link).strip() in _PERMALINK_SIGNS:
+            text = text_of(link).strip()
+            if text in _PERMALINK_SIGNS:
                 return
-            if is_note_mark(link) and (self._touches_text(link) or _NOTE_ADDRESS.match(reference)):
+            if text.isdecimal() and is_note_mark(link) and (self._touches_text(link) or _NOTE_ADDRESS.match(reference)):
                 self._note_mark(link)
                 return
         target = self._targets.resolve(reference)

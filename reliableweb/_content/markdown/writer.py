@@ -86,7 +86,7 @@ class _Writer(HTML2Text):
 
     def _heading(self, element: Element) -> None:
         # A heading that is never closed holds the text after it too.
-        if len(element) and holds(element, *BLOCKS) and len(text_of(element).strip()) > _LONGEST_HEADING:
+        if len(element) and len(text_of(element).strip()) > _LONGEST_HEADING and holds(element, *BLOCKS):
             self._plain(element)
             return
         text = self._phrases.one_line(element, is_heading=True)

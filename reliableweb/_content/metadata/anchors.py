@@ -47,14 +47,25 @@ def _words_at(element: Element) -> str:
             return words
         follower = element.getnext()
         if follower is None:
-            follower = next(iter(element.xpath("following::*[1]")), None)
+            follower = _first_after_parents(element)
         if follower is None:
             break
         element = follower
     return ""
 
 
+def _first_after_parents(element: Element) -> Element | None:
+    for parent in element.iterancestors():
+        follower = parent.getnext()
+        if follower is not None:
+            return follower
+    return None
+
+
 def _opening_words(element: Element) -> str:
+    text = (element.text or "").lstrip()
+    if element.tag != DROPPED and (len(text) >= _OPENING_CHARS or not len(element)):
+        return _shorten(text)
     text = ""
     walk = etree.iterwalk(element, events=("start", "end"))
     for event, inner in islice(walk, _MAX_STEPS):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from reliableweb._content.html.elements import Checkpoint, Element, squeeze, text_of
+from reliableweb._content.html.index import Index
 
 from .headline import find_article, find_headline
 from .lines import Line, is_marked_foreign, is_teaser_heading, lines_after, lines_before
@@ -22,7 +23,10 @@ _LINES_AT_END = 12
 _MAX_ELEMENTS = 40
 _MAX_CHILDREN_OF_TEASER = 12
 
-_BYLINE_NAME = re.compile(r"auth?or|by-?line|writer|dat(?:e|um)|time|publish|posted|created|fecha")
+_BYLINE_WORDS = (
+    *("author", "autor", "byline", "by-line", "writer"),
+    *("date", "datum", "time", "publish", "posted", "created", "fecha"),
+)
 # Press releases begin with a place and a date, as in "Oslo, 5 March 2024 - ...".
 _DATELINE = re.compile(r".{0,45}?(?:19|20)\d\d(?= ?[)|:–—]| - )")
 
@@ -30,8 +34,9 @@ _DATELINE = re.compile(r".{0,45}?(?:19|20)\d\d(?= ?[)|:–—]| - )")
 class Byline:
     """Each place is searched only when asked for, since many pages say all in their meta tags."""
 
-    def __init__(self, root: Element, title: str, checkpoint: Checkpoint) -> None:
-        self._root = root
+    def __init__(self, index: Index, title: str, checkpoint: Checkpoint) -> None:
+        self._index = index
+        self._root = index.root
         self._title = title
         self._checkpoint = checkpoint
 
@@ -61,10 +66,9 @@ class Byline:
         if self._article is None:
             return []
         self._checkpoint()
-        names = self._article.xpath("descendant::*/@class") + self._article.xpath("descendant::*/@id")
-        # The same classes come again and again, so each is searched once.
-        wanted = {name for name in set(names) if _BYLINE_NAME.search(name.lower())}
-        elements = [name.getparent() for name in names if name in wanted][:_MAX_ELEMENTS]
+        named = self._index.named_with(_BYLINE_WORDS)
+        inside = (element for element in named if self._article in element.iterancestors())
+        elements = list(islice(inside, _MAX_ELEMENTS))
         elements += islice(self._article.iter("time"), _MAX_ELEMENTS)
         return list(filter(self._is_own, elements))
 
@@ -73,19 +77,18 @@ class Byline:
         if self._article is None:
             return []
         self._checkpoint()
+        # A look at the text as a whole is far quicker than one at each piece, and most pages fail it.
+        if not any(map(pattern.search, _around_years(text_of(self._article)))):
+            return []
         texts = self._article.xpath("descendant::text()[contains(., '20')]")
         matching = (text for text in texts if len(text.strip()) <= _LONGEST_LINE and pattern.search(text))
         return [squeeze(text) for text in islice(matching, _MAX_ELEMENTS) if self._is_own(text.getparent())]
 
     def with_itemprop(self, wanted: str) -> list[Element]:
         """The elements, anywhere on the page, that microdata gives this property."""
-        elements = [name.getparent() for name in self._itemprops if wanted in name.split()]
+        described = self._index.as_parsed("itemprop")
+        elements = [element for element in described if wanted in element.get("itemprop", "").split()]
         return list(filter(self._is_own, elements[:_MAX_ELEMENTS]))
-
-    @cached_property
-    def _itemprops(self) -> list[Any]:
-        self._checkpoint()
-        return list(self._root.xpath("descendant::*/@itemprop"))
 
     @cached_property
     def _headline(self) -> Element | None:
@@ -129,6 +132,14 @@ def _lines_until_text(headline: Element) -> list[Line]:
         if prose_size > _LONGEST_SUMMARY or len(lines) == _LINES_AFTER:
             break
     return lines
+
+
+def _around_years(text: str) -> Iterator[str]:
+    """Stretches of `text` that together hold every short line with a year of this century."""
+    position = text.find("20")
+    while position >= 0:
+        yield text[max(0, position - _LONGEST_LINE) : position + 2 * _LONGEST_LINE]
+        position = text.find("20", position + _LONGEST_LINE)
 
 
 def _is_short(line: Line) -> bool:

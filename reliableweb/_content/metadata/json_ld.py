@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from reliableweb._content.html.elements import Checkpoint, Element
+from reliableweb._content.html.elements import Checkpoint
+from reliableweb._content.html.index import Index
 
 Record = Mapping[str, Any]
 
@@ -21,13 +22,13 @@ _START_OF_JSON = re.compile(r"[\[{]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json_ld(root: Element, checkpoint: Checkpoint) -> tuple[Record, ...]:
+def read_json_ld(index: Index, checkpoint: Checkpoint) -> tuple[Record, ...]:
     """The page's objects, in order. The members of a list or of a `@graph` count as objects of their own."""
     records: list[Record] = []
     chars_left = _MAX_CHARS
-    for script in root.iter("script"):
+    for script in index.as_parsed("type"):
         checkpoint()
-        if "ld+json" not in script.get("type", "").lower():
+        if script.tag != "script" or "ld+json" not in script.get("type", "").lower():
             continue
         source = script.text or ""
         if len(source) <= chars_left:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -40,7 +41,15 @@ def is_marked_foreign(element: Element) -> bool:
     """Whether the element's own tag or names say that it is a comment, a teaser, a caption or the like."""
     if element.tag in _FOREIGN_TAGS:
         return True
-    names = f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}"[:500].lower()
+    if not element.keys():
+        return False
+    names = f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}"
+    return _is_foreign_name(names[:500])
+
+
+@lru_cache(maxsize=1024)
+def _is_foreign_name(names: str) -> bool:
+    names = names.lower()
     if not _FOREIGN_NAME.search(names):
         return False
     return bool(_FOREIGN_NAME.search(_STATE_NAME.sub("", names)))

@@ -26,6 +26,8 @@ _LEAD_IN = re.compile(
 _CREDIT = re.compile(
     rf"(?:^|[|·•/,–—-] ?|\d\.? |uhr |[ap]m )(?:{_WRITTEN} )?{_BY}:? |{_WRITTEN} {_BY} |(?<!\w){_ROLE} ?[:：/] ?", re.I
 )
+# Most lines have none of these, which are far quicker to look for.
+_MAY_CREDIT = re.compile(rf"{_BY} |:|：|/")
 _END_OF_NAMES = re.compile(
     r" ?[|·•/(（\[©@:：»]| [–—-](?: |$)|[ ,]+\d|(?<=\w{3})\.(?: |$)| ?(?:来源|责任编辑|编辑|发布)"
     r"| (?:on|am|[Ii]n|at|el|em|für|for|[Pp]ublished|[Pp]osted|[Uu]pdated|Last|[Vv]eröffentlicht|[Aa]ktualisiert)\b"
@@ -61,6 +63,8 @@ def without_lead_in(text: str) -> str:
 
 def after_credit(line: str) -> str:
     """What follows "by" or "Author:" in a line. Empty if it credits nobody."""
+    if not _MAY_CREDIT.search(line.lower()):
+        return ""
     credit = _CREDIT.search(line)
     if credit is None:
         return ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from reliableweb._content.html.elements import Checkpoint, Element, text_of
+from reliableweb._content.html.index import Index
 from reliableweb._content.html.links import absolute_url, find_base_url, read_links
 from reliableweb._content.invisible import visible_line
 from reliableweb._models import Document
@@ -27,17 +28,18 @@ class Metadata:
     is_article: bool
 
 
-def read_metadata(root: Element, url: str, checkpoint: Checkpoint) -> Metadata:
+def read_metadata(index: Index, url: str, checkpoint: Checkpoint) -> Metadata:
     """Read a page's metadata, before its scripts and meta tags are removed."""
-    tags = Tags(root, checkpoint)
+    root = index.root
+    tags = Tags(index, checkpoint)
     base_url = find_base_url(root, url)
     title = _clean(tags.first("og:title", "twitter:title") or _title_element(root) or tags.json_text("headline"))
     description = tags.first("og:description", "description", "twitter:description") or tags.json_text("description")
     site_name = _clean(tags.first("og:site_name", "application-name") or tags.json_text("publisher", "name"))
     image = tags.first(*_IMAGE_TAGS) or tags.json_text("image", "url")
-    canonical_url = absolute_url(_canonical_link(root) or tags.first("og:url"), base_url, web_only=True)
+    canonical_url = absolute_url(_canonical_link(index) or tags.first("og:url"), base_url, web_only=True)
     language = _language(root, tags)
-    byline = Byline(root, title or "", checkpoint)
+    byline = Byline(index, title or "", checkpoint)
     document = Document(
         markdown="",
         title=title,
@@ -75,9 +77,9 @@ def _title_element(root: Element) -> str:
     return ""
 
 
-def _canonical_link(root: Element) -> str:
-    for link in root.iter("link"):
-        if "canonical" in link.get("rel", "").lower() and link.get("href"):
+def _canonical_link(index: Index) -> str:
+    for link in index.as_parsed("rel"):
+        if link.tag == "link" and "canonical" in link.get("rel", "").lower() and link.get("href"):
             return link.get("href", "")
     return ""
 

@@ -6,6 +6,7 @@ from html import unescape
 from typing import Any
 
 from reliableweb._content.html.elements import Checkpoint, Element
+from reliableweb._content.html.index import Index
 
 from .json_ld import Record, as_list, read_json_ld, types_of
 
@@ -20,12 +21,13 @@ _ATTACHMENTS = frozenset(["ImageObject", "VideoObject", "AudioObject", "Review"]
 
 
 class Tags:
-    def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
+    def __init__(self, index: Index, checkpoint: Checkpoint) -> None:
         self._contents: dict[str, list[str]] = {}
-        for meta in root.iter("meta"):
+        for element in index.as_parsed("content"):
             checkpoint()
-            self._add(meta)
-        self.data = read_json_ld(root, checkpoint)
+            if element.tag == "meta":
+                self._add(element)
+        self.data = read_json_ld(index, checkpoint)
         self._records = _records_of_page(self.data)
 
     def _add(self, meta: Element) -> None:

@@ -49,7 +49,7 @@ def is_named_as_body(element: Element, names: str) -> bool:
 
 
 def is_spinner(element: Element, names: str) -> bool:
-    return element.tag != "img" and bool(_SPINNER.search(names))
+    return bool(names) and element.tag != "img" and bool(_SPINNER.search(names))
 
 
 def is_captcha(element: Element, names: str) -> bool:
