@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from datetime import datetime, timezone
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reliableweb._core.process import import_lock
 
@@ -37,7 +37,6 @@ _ENGLISH_MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_STRICT: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
 
 
 class WrittenDate(NamedTuple):
@@ -101,21 +100,38 @@ def _day_and_month(first: int, second: int, mark: str, language: str) -> tuple[i
     return first, second
 
 
-@lru_cache(maxsize=1024)
 def _month_number(word: str, language: str) -> int:
     """The month that `word` names, or 0."""
-    # English alone is not worth the tenth of a second that it takes to load the library.
+    # English alone is not worth the time and memory that it takes to load the library.
     for number, name in enumerate(_ENGLISH_MONTHS, start=1):
         if word in (name, name[:3]):
             return number
+    bare_word = _without_accents(word)
+    for code in (language, *_COMMON_LANGUAGES):
+        months = _months_in(code)
+        if bare_word in months:
+            return months[bare_word]
+    return 0
+
+
+@lru_cache(maxsize=256)
+def _months_in(language: str) -> dict[str, int]:
+    """The number of each month by its names. Only dateparser's tables are used: its parser is slow to start."""
     # The library loads each language when first asked, and keeps its state in globals.
     with import_lock:
-        import dateparser
         from dateparser.data import language_order
+        from dateparser.languages.loader import default_loader
 
-        for languages in ([language], _COMMON_LANGUAGES):
-            known = [code for code in languages if code in language_order]
-            moment = known and dateparser.parse(f"15 {word} 2001", languages=known, settings=_STRICT)
-            if moment and (moment.day, moment.year) == (15, 2001):
-                return moment.month
-    return 0
+        if language not in language_order:
+            return {}
+        names = default_loader.get_locale(language).info
+    months = {}
+    for number, english_name in enumerate(_ENGLISH_MONTHS, start=1):
+        for name in names[english_name]:
+            months[_without_accents(name.lower())] = number
+    return months
+
+
+def _without_accents(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word)
+    return "".join([letter for letter in letters if unicodedata.category(letter) != "Mn"])
