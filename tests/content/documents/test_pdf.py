@@ -48,6 +48,17 @@ def test_text_in_any_place_and_size_is_kept():
         assert [word for word in words if word not in markdown] == []
 
 
+def test_places_and_sizes_beyond_all_reason_are_no_error():
+    rng = random.Random(0)
+    numbers = [0, 1, -1, 0.0001, 10, 300, 1e9, 3e38]
+    for _ in range(300):
+        page = b"".join(
+            b"BT /F3 %f Tf %f %f %f %f %f %f Tm (a b c  1.2 x-) Tj ET " % tuple(rng.choices(numbers, k=7))
+            for _ in range(5)
+        )
+        assert read_pdf(pdf_of_streams([page, put(50, 50, "Sound")])).markdown.endswith("Sound")
+
+
 def test_bad_metadata_is_left_out():
     document = read_pdf(make_pdf(["Text"], info=b"/Title 7 /CreationDate (D:20241399)", catalog=b"/Lang (x y)"))
     assert (document.markdown, document.title, document.published, document.language) == ("Text", None, None, None)

@@ -97,6 +97,13 @@ def test_figures_on_the_right_stay_under_headings_on_the_left():
     assert markdown_of(rows) == "| Site | May | June |\n| --- | --- | --- |\n| Pier |  | 4 |\n| Reef | 7 | 2 |"
 
 
+def test_a_stray_gap_in_one_row_does_not_undo_a_table():
+    rows = [[f"Site {number}", "calm water all through the day"] for number in range(15)] + [
+        ["Reef", "rough", "mostly"]
+    ]
+    assert markdown_of(grid(rows)).endswith("| Site 14 | calm water all through the day |\n| Reef | rough mostly |")
+
+
 def test_the_lines_of_a_cell_stay_together():
     markdown = markdown_of(
         grid([["Site", "Notes", "Count"]], lefts=(50, 150, 300)),

@@ -7,17 +7,18 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import sub
 
-from .characters import tidy
+from .characters import UNREADABLE, tidy
 from .directions import EAST_ASIAN, RIGHT_TO_LEFT, in_reading_order, mend_brackets
 from .lines import LIST_MARKER, Line, Span
 from .text_page import LINE_END_HYPHEN, TextPage
 
 # A gap wider than this many font sizes parts two cells of a table. A space is about a third.
 _CELL_GAP = 0.8
-# The mean width of a character, in font sizes. Code and rows with wide gaps have more.
+# The mean width of a character, in font sizes. Code, and a row with wide gaps, have more.
 _WIDEST_PROSE = 0.495
 # Eight words or more, and no number after the first two.
 _PROSE = re.compile(r"(?:[^ ]+ ){2}(?P<from_third_word>(?:[^ \d][^ ]* ){5,}[^ \d]+ ?)")
+_MOST_CODE_COLUMNS = 500
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi\b|(?:CM|SF)(?:SS)?(?:BX|SX)|CMB\d", re.IGNORECASE)
 _LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}|[^\r\n]+")
 _WORD = re.compile("[^ \t\xa0\u3000]+")
@@ -26,15 +27,12 @@ _REPAIRED = "\ufffc"
 
 
 def read_lines(page: TextPage, repairs: dict[int, str]) -> list[Line]:
-    reader = _LineReader(page, repairs)
     lines: list[Line] = []
-    for found in _LINE.finditer(reader.text):
-        follows_row = bool(lines) and len(lines[-1].spans) > 1
-        for line in reader.read(*found.span(), may_be_row=follows_row):
-            if lines and _continues(lines[-1], line):
-                _extend(lines[-1], line)
-            else:
-                lines.append(line)
+    for line in _LineReader(page, repairs).read_all():
+        if lines and _continues(lines[-1], line):
+            _extend(lines[-1], line)
+        else:
+            lines.append(line)
     return _join_vertical_writing(lines)
 
 
@@ -54,9 +52,9 @@ def _join_vertical_writing(lines: list[Line]) -> list[Line]:
         else:
             joined.append(line)
             run_length = 1
-    for line in joined:
-        if len(line.spans) == 1:
-            line.text = line.spans[0].text
+    if len(joined) < len(lines):
+        for line in joined:
+            line.measure()
     return joined
 
 
@@ -73,16 +71,28 @@ class _LineReader:
         self._right_to_left_count = len(RIGHT_TO_LEFT.findall(self.text))
         self._is_right_to_left = 4 * self._right_to_left_count > len(self.text)
 
-    def read(self, start: int, end: int, *, may_be_row: bool) -> list[Line]:
+    def read_all(self) -> list[Line]:
+        """Measuring each word takes most of the time. A line of prose is spared it, unless it is next to a row."""
+        places = [found.span() for found in _LINE.finditer(self.text)]
+        quick = [self._read_prose(*place) for place in places]
+        lines: list[Line] = []
+        for index, place in enumerate(places):
+            prose = quick[index]
+            if prose and not _has_gaps(lines[-1:]):
+                lines.append(prose)
+                continue
+            measured = self._read_measured(*place)
+            if _has_gaps(measured) and lines and lines[-1] is quick[index - 1]:
+                lines[-1:] = self._read_measured(*places[index - 1])
+            lines += measured
+        return lines
+
+    def _read_measured(self, start: int, end: int) -> list[Line]:
         """What PDFium takes for one line. It may be several: PDFium joins single characters that stand in a column."""
-        line = None
-        if not may_be_row:
-            line = self._read_prose(start, end)
-        line = line or self._read_words(start, end, check_level=True)
-        lines = [line]
-        if line is None:
+        lines = [self._read_words(start, end, check_level=True)]
+        if lines[0] is None:
             lines = [self._read_words(*piece, check_level=False) for piece in pairwise(self._breaks(start, end))]
-        return [line for line in lines if line and line.spans]
+        return [line for line in lines if line]
 
     def _read_prose(self, start: int, end: int) -> Line | None:
         """Most lines are many words, tightly set, and need only their ends measured. None for any other line."""
@@ -93,12 +103,13 @@ class _LineReader:
         last = start + len(text) - 1
         size, turns, y = self._page.placement(prose.start("from_third_word"))
         left, top, _, _, _, _, right, bottom = self._page.boxes((start, last))
-        if turns or bottom > top or not 0.3 < (right - left) / len(text) / max(size, 1) < _WIDEST_PROSE:
+        mean_width = (right - left) / len(text)
+        if turns or bottom > top or not 0.3 * size < mean_width < _WIDEST_PROSE * size:
             return None
         if self._repairs:
             text = self._repaired(text, start)
         is_bold = self._is_bold(start) and self._is_bold(last)
-        return Line([Span(tidy(_with_visible_hyphen(text)), left, right)], y, size, is_bold)
+        return Line([Span(tidy(_with_visible_hyphen(text)).strip() or UNREADABLE, left, right)], y, size, is_bold)
 
     def _breaks(self, start: int, end: int) -> list[int]:
         """The start, the places at which a character stands neither beside nor close under the last, and the end."""
@@ -142,6 +153,8 @@ class _LineReader:
         if has_right_to_left:
             words = in_reading_order(words, lows[: len(words)], lows[len(words) :])
         spans = _split_at_gaps(words, lefts, rights, size)
+        if not spans:
+            return None
         if has_right_to_left:
             for span in spans:
                 span.text = mend_brackets(span.text)
@@ -175,6 +188,10 @@ class _LineReader:
 
     def _is_bold(self, index: int) -> bool:
         return _is_bold_font(self._page.font_name(index))
+
+
+def _has_gaps(lines: list[Line]) -> bool:
+    return any(len(line.spans) > 1 for line in lines)
 
 
 @lru_cache(maxsize=256)
@@ -218,8 +235,9 @@ def _keep_spacing(line: Line, words: list[str], lefts: list[float], rights: list
     text = ""
     for word, left, right in zip(words, lefts, rights, strict=True):
         column = (left - lefts[0]) / pitch
-        is_on_grid = abs(column - round(column)) < 0.25 and (right - left) / pitch - len(word) < 0.3
-        if not is_on_grid or not len(text) <= round(column) < 500:
+        if not len(text) - 0.25 < column < _MOST_CODE_COLUMNS:
+            return
+        if abs(column - round(column)) > 0.25 or (right - left) / pitch - len(word) > 0.3:
             return
         text = text.ljust(round(column)) + word
     line.pitch = pitch
@@ -243,7 +261,7 @@ def _extend(line: Line, piece: Line) -> None:
     last.text += first.text
     last.right = max(last.right, first.right)
     line.spans += piece.spans[1:]
-    line.text = " ".join([span.text for span in line.spans])
+    line.measure()
     line.is_bold = line.is_bold and piece.is_bold
     line.pitch = 0.0
     line.spaced_text = ""

@@ -31,17 +31,17 @@ class Line:
     pitch: float = 0.0
     spaced_text: str = ""
     text: str = field(init=False)
+    left: float = field(init=False)
+    right: float = field(init=False)
 
     def __post_init__(self) -> None:
+        self.measure()
+
+    def measure(self) -> None:
+        """Work out the fields that follow from the spans. Call it again after a change to those."""
         self.text = " ".join([span.text for span in self.spans])
-
-    @property
-    def left(self) -> float:
-        return self.spans[0].left
-
-    @property
-    def right(self) -> float:
-        return self.spans[-1].right
+        self.left = self.spans[0].left
+        self.right = self.spans[-1].right
 
 
 def starts_list_item(line: Line) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -106,7 +107,19 @@ def _is_label(row: Row, last_full_row: Row) -> bool:
 def _to_table(rows: list[Row]) -> Table | None:
     if len(rows) < 2:
         return None
-    columns = _find_columns(rows)
+    # The fullest rows set the columns, so that a heading over two does not join them. But the fullest may be a row
+    # with a stray gap, and then the commonest kind of row does better.
+    counts = Counter(len(row.cells) for row in rows)
+    fullest_first = sorted(rows, key=lambda row: -len(row.cells))
+    table = _fill(rows, _find_columns(fullest_first))
+    usual_width, usual_count = counts.most_common(1)[0]
+    if table is None and usual_width > 1 and usual_count > 3:
+        return _fill(rows, _find_columns(sorted(fullest_first, key=lambda row: len(row.cells) != usual_width)))
+    return table
+
+
+def _fill(rows: list[Row], columns: list[_Column]) -> Table | None:
+    """None if too many cells do not fit these columns."""
     if not 2 <= len(columns) <= MOST_COLUMNS:
         return None
     columns = _merge_split_columns(columns, rows)
@@ -130,9 +143,9 @@ def _to_table(rows: list[Row]) -> Table | None:
 
 
 def _find_columns(rows: list[Row]) -> list[_Column]:
-    """The fullest rows come first, so that a heading over two columns does not join them."""
+    """Each row can add or widen columns, but not join those that earlier rows have set."""
     columns: list[_Column] = []
-    for row in sorted(rows, key=lambda row: -len(row.cells)):
+    for row in rows:
         for cell in row.cells:
             touched = [column for column in columns if column.overlap(cell) > 0]
             if not touched and len(columns) <= MOST_COLUMNS:

@@ -21,6 +21,7 @@ _BODY_CHARS = 300
 # In font sizes. A narrower line was ended on purpose, as in an address or a list.
 _NARROWEST_COLUMN = 14
 _USUAL_LINE_SPACING = 1.2
+_MOST_INDENT = 100
 
 _DOT_LEADER = re.compile(r"\. ?\.(?: ?\.){3,}")
 _BULLET = re.compile(r"^[•·▪■●○◦‣►▶➢] ?")
@@ -207,7 +208,7 @@ def _was_wrapped(line: Line, below: Line, neighbours: list[Line]) -> bool:
         return False
     if text[-1].isdigit() and not below.text[0].islower():
         return False  # a list of figures
-    right_edge = max(other.right for other in neighbours if other.left <= line.right)
+    right_edge = max([line.right] + [other.right for other in neighbours if other.left < line.right])
     next_word = below.text.partition(" ")[0]
     return right_edge - line.right < (0.6 * len(next_word) + 1) * line.size or below.left > line.right
 
@@ -232,7 +233,7 @@ def _write_code(lines: list[Line]) -> str:
     for above, line in pairwise([lines[0], *lines]):
         if line.y - above.y > 1.9 * line.size:
             rows.append("")
-        indent = min(round((line.left - margin) / lines[0].pitch), 100)
+        indent = round(min(_MOST_INDENT, (line.left - margin) / lines[0].pitch))
         rows.append(" " * indent + (line.spaced_text or line.text))
     code = "\n".join(rows)
     fence = fence_for(code, 3)
