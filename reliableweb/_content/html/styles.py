@@ -10,6 +10,7 @@ _LONGEST_CACHED = 1000
 
 _SIDE_GAPS = frozenset({"margin-left", "margin-right", "padding-left", "padding-right"})
 _PROPERTIES = _SIDE_GAPS | {
+    "background", "background-color",
     "color", "display", "float", "font-family", "font-size", "height", "left", "max-height", "opacity", "overflow",
     "text-decoration", "text-decoration-line", "text-indent", "top", "vertical-align", "visibility", "white-space",
 }  # fmt: skip
@@ -21,6 +22,9 @@ _SHIFTED_UP = re.compile(r"-0?\.[3-9]\d*em")
 _SMALL_FONT = re.compile(r"0?\.[4-8]\d*em|[4-8]\d%|smaller|x*-?small")
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consolas|menlo|monaco")
 _ANIMATED = re.compile(r"(?<!text-)transform|transition|animation|will-change")
+_RGB = re.compile(r"rgb\((\d{1,3}),(\d{1,3}),(\d{1,3})\)")
+_NAMED_COLOURS = {"white": "#ffffff", "black": "#000000"}
+_NOT_COLOURS = ("inherit", "initial", "unset", "revert", "revert-layer", "none")
 _OWN_LINE = ("block", "flex", "grid", "list-item", "table", "table-row")
 _SPREADING = ("flex", "inline-flex", "grid", "inline-grid")
 
@@ -92,8 +96,28 @@ def _is_invisible(values: dict[str, str], css: str) -> bool:
 
 
 def _has_no_letters(values: dict[str, str], css: str) -> bool:
+    if _has_colour_of_background(values) and "background-image" not in css and "text-shadow" not in css:
+        return True
     # A background can show through transparent letters.
     return (values.get("font-size") in _ZERO or values.get("color") == "transparent") and "background" not in css
+
+
+def _has_colour_of_background(values: dict[str, str]) -> bool:
+    colour = values.get("color")
+    background = values.get("background-color") or values.get("background")
+    if not colour or not background or colour in _NOT_COLOURS:
+        return False
+    return _as_hex(colour) == _as_hex(background)
+
+
+def _as_hex(colour: str) -> str:
+    """The usual spellings of a colour, as `#rrggbb`. Any other stays as it is."""
+    if len(colour) == 4 and colour.startswith("#"):
+        return "#" + "".join([2 * digit for digit in colour[1:]])
+    channels = _RGB.fullmatch(colour)
+    if channels:
+        return "#" + "".join([f"{int(channel):02x}" for channel in channels.groups()])
+    return _NAMED_COLOURS.get(colour, colour)
 
 
 def _is_raised(values: dict[str, str]) -> bool:

@@ -1,8 +1,8 @@
 """The rules in a page's own `<style>` elements that hide, strike out or raise text.
 
 Only rules that always apply are followed: those outside `@media` and the like, with a selector such as `.note`,
-`p.note.old` or `#note`. The few declarations that matter are searched for, because a CSS parser would take longer
-over the style sheets of an ordinary page than all the rest of extraction does.
+`article p.old` or `#note`. The few declarations that matter are searched for, because a CSS parser would take
+longer over the style sheets of an ordinary page than all the rest of extraction does.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from .elements import Checkpoint, Element, lies_in
 from .index import Index
+from .selectors import Step, names_of, read_selector, selects
 from .styles import Style, read_style
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.S)
@@ -33,7 +34,6 @@ _SHOWS_TEXT = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SIMPLE_SELECTOR = re.compile(r"([a-zA-Z][a-zA-Z0-9]*)?((?:[.#][\w-]+){1,4})")
 _NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
 _UNESCAPED_NAME = re.compile(r"[.#][\w-]+")
 _FOR_ANY_SCREEN = ("", "all", "screen")
@@ -49,8 +49,7 @@ class _Rule(NamedTuple):
 
 
 class _Selector(NamedTuple):
-    tag: str
-    names: list[str]
+    steps: list[Step]
     style: Style
     position: int
 
@@ -79,16 +78,15 @@ class StyleSheet:
 
     def matches(self, index: Index) -> list[Match]:
         """The elements whose text a rule may hide, strike out, raise or lower."""
-        selectors = self._simple_selectors(index)
+        selectors = self._selectors(index)
         candidates = index.with_class([name[1:] for name in selectors if name.startswith(".")])
         candidates += index.with_id({name[1:] for name in selectors if name.startswith("#")})
         found = []
         for element in candidates:
             self._checkpoint()
-            own_names = _names_of(element)
-            for name in own_names:
+            for name in names_of(element):
                 for selector in selectors.get(name, ()):
-                    if selector.tag in ("", element.tag) and own_names.issuperset(selector.names):
+                    if selects(selector.steps, element):
                         found.append(Match(element, selector.style, selector.position))
         return found
 
@@ -96,16 +94,16 @@ class StyleSheet:
         """The matches that no rule undoes: neither a later one, nor one for some width of screen or some state."""
         if not hidden:
             return []
-        names_of = {match.element: _names_of(match.element) for match in hidden}
-        last_shown = self._last_shown(set().union(*names_of.values()))
+        own_names = {match.element: names_of(match.element) for match in hidden}
+        last_shown = self._last_shown(set().union(*own_names.values()))
         return [
             match
             for match in hidden
-            if all(last_shown.get(name, -1) <= match.position for name in names_of[match.element])
+            if all(last_shown.get(name, -1) <= match.position for name in own_names[match.element])
         ]
 
-    def _simple_selectors(self, index: Index) -> dict[str, list[_Selector]]:
-        """The simple selectors that change text and that the page uses, each under its last name."""
+    def _selectors(self, index: Index) -> dict[str, list[_Selector]]:
+        """The selectors that change text and that the page uses, each under its last name."""
         found: dict[str, list[_Selector]] = defaultdict(list)
         for rule in self._rules_with(_CHANGES_TEXT):
             if rule.is_nested:
@@ -116,9 +114,12 @@ class StyleSheet:
             style = read_style(rule.declarations)
             if not (style.may_hide or style.is_struck or style.is_raised or style.is_lowered):
                 continue
-            for tag, names in used:
-                if len(found[names[-1]]) < _MAX_RULES_PER_NAME:
-                    found[names[-1]].append(_Selector(tag, names, style, rule.position))
+            for steps in used:
+                found[steps[-1].names[-1]].append(_Selector(steps, style, rule.position))
+        for selectors in found.values():
+            # The shortest apply most widely.
+            selectors.sort(key=lambda selector: len(selector.steps))
+            del selectors[_MAX_RULES_PER_NAME:]
         return found
 
     def _last_shown(self, names: set[str]) -> dict[str, int]:
@@ -161,24 +162,16 @@ class StyleSheet:
             done = end + 1
 
 
-def _used_selectors(rule: _Rule, index: Index) -> Iterator[tuple[str, list[str]]]:
-    """The tag and the names of each simple selector whose last name is on the page."""
+def _used_selectors(rule: _Rule, index: Index) -> Iterator[list[Step]]:
+    """The rule's selectors whose names are all on the page."""
     for selector in rule.selectors.split(","):
-        simple = _SIMPLE_SELECTOR.fullmatch(selector.strip())
-        if simple:
-            names = _NAME.findall(simple[2])
-            if _is_used(names[-1], index):
-                yield (simple[1] or "").lower(), names
+        if all(_is_used(name, index) for name in _UNESCAPED_NAME.findall(selector)):
+            steps = read_selector(selector)
+            if steps:
+                yield steps
 
 
 def _is_used(name: str, index: Index) -> bool:
     if name.startswith("."):
         return index.has_class(name[1:])
     return name[1:] in index.ids
-
-
-def _names_of(element: Element) -> set[str]:
-    """An element's classes and id, as a selector spells them."""
-    names = {f".{name}" for name in element.get("class", "").split()}
-    names.add(f"#{element.get('id', '')}")
-    return names

@@ -22,6 +22,9 @@ SHEET = "<style>.later { display: none }</style>"
         '<span style="font-size:0">secret</span>',
         '<span style="font-size:0">a <b>secret</b></span>',
         '<span style="position:absolute;left:-9999px">secret</span>',
+        '<span style="color:#fff;background:#fff">secret</span>',
+        '<span style="color: White; background-color: rgb(255, 255, 255)">secret</span>',
+        '<span style="color:#123;background:#112233">secret</span>',
         "<noscript>Turn on JavaScript</noscript>",
         "".join(chr(0xE0000 + ord(letter)) for letter in "secret"),
         "\u200b\u202e\x1b",
@@ -89,6 +92,43 @@ def test_text_that_the_pages_style_sheet_hides_is_dropped(css):
 )
 def test_text_that_a_rule_hides_only_sometimes_stays(sheet, attributes):
     assert "Crabs hide." in markdown(f"{sheet}{ARTICLE}<div {attributes}>Crabs hide.</div>")
+
+
+@pytest.mark.parametrize("selector", ["article .n", "body article > div>p.n", "#story .box .n", ".box > #n"])
+def test_a_rule_hides_text_by_what_is_around_it(selector):
+    story = f'<article id="story">{ARTICLE}<div class="box"><p class="n" id="n">secret</p></div></article>'
+    text = markdown(f'<style>{selector} {{ display: none }}</style>{story}<p class="n">Crabs hide.</p>')
+    assert "secret" not in text
+    assert "Crabs hide." in text
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "article > .n { display: none }",
+        ".box article .n { display: none }",
+        ".box + .n { display: none }",
+        ".no-js .n { display: none }",
+        ".box .n { display: none } .box:hover .n { display: block }",
+    ],
+)
+def test_a_nested_rule_that_does_not_always_apply_hides_nothing(css):
+    story = f'<article>{ARTICLE}<div class="box"><p class="n">Crabs hide.</p></div></article>'
+    assert "Crabs hide." in markdown(f'<style>{css}</style><body class="no-js">{story}')
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<p style="color:#fff;background:#000">Crabs hide.</p>',
+        '<p style="color:inherit;background:inherit">Crabs hide.</p>',
+        '<p style="color:#fff;background:#fff url(sea.png)">Crabs hide.</p>',
+        '<p style="color:#fff;background-color:#fff;background-image:url(sea.png)">Crabs hide.</p>',
+        '<p style="color:#fff;background:#fff"><span style="color:#000">Crabs hide.</span></p>',
+    ],
+)
+def test_text_that_stands_out_from_its_background_stays(markup):
+    assert "Crabs hide." in markdown(ARTICLE + markup)
 
 
 def test_the_later_pages_of_an_article_stay():
