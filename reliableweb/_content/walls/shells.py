@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 
-from reliableweb._content.html.elements import lies_in
+from reliableweb._content.html.elements import Element, lies_in
 
 from . import signs
 from .outline import (
@@ -21,6 +21,8 @@ from .outline import (
     size_of,
     total_size,
 )
+from .parts import is_inside
+from .zones import is_marked_as_frame
 
 # The least text in `noscript` that is the page itself. Beside an application, a few paragraphs are only a summary.
 _SHORTEST_FALLBACK = 500
@@ -144,8 +146,32 @@ def _may_hide_body(page: Outline) -> bool:
         margins += ["nav"]
     if page.has_empty_body and page.has_article:
         margins += ["aside"]
+    main = _main_with_article(page)
+    if main is not None:
+        clutter = [line for line in clutter if _may_belong_to(main, line, page)]
     doubtful = [line.text for line in clutter if not _lies_in_any(line, margins)]
     return total_size(doubtful) >= _LONGEST_LEAD_IN or total_size(list(filter(is_prose, doubtful))) >= ONE_LINE
+
+
+def _main_with_article(page: Outline) -> Element | None:
+    """The `main` element, if the page says outright where its text belongs: under a headline, in an article there."""
+    for line in page.lines:
+        if line.is_heading and line.element is not None and line.element.tag == "h1":
+            article = next(line.element.iterancestors("article"), None)
+            if article is not None:
+                return next(article.iterancestors("main"), None)
+    return None
+
+
+def _may_belong_to(main: Element, line: Line, page: Outline) -> bool:
+    """A stray end tag can leave the body outside `main`, but not in a part that is named as a sidebar or the like."""
+    if line.element is None or is_inside(line.element, main):
+        return True
+    if page.has_empty_body:
+        return False
+    around_main = set(main.iterancestors())
+    holders = takewhile(lambda holder: holder not in around_main, (line.element, *line.element.iterancestors()))
+    return not any(map(is_marked_as_frame, holders))
 
 
 def _lies_in_any(line: Line, tags: list[str]) -> bool:

@@ -25,6 +25,15 @@ def names_of(element: Element) -> str:
     return _STATE_NAME.sub("", values_of(element, "id", "class"))
 
 
+def is_marked_as_frame(element: Element) -> bool:
+    """Whether an element's own tag, role or names make it a part of the site's frame."""
+    return _is_signpost(element) or bool(CLUTTER_NAME.search(names_of(element)))
+
+
+def _is_signpost(element: Element) -> bool:
+    return element.tag in SIGNPOSTS or LANDMARKS.get(element.get("role", "")) in SIGNPOSTS
+
+
 class Zones:
     def __init__(self, root: Element, checkpoint: Checkpoint) -> None:
         self._known: dict[Element | None, Zone] = {}
@@ -66,7 +75,7 @@ class Zones:
             return Zone.CONTENT
         if tag == "article" and not lies_in(element, "aside", "footer"):
             return Zone.CONTENT
-        if outer is Zone.CLUTTER or tag in SIGNPOSTS or LANDMARKS.get(element.get("role", "")) in SIGNPOSTS:
+        if outer is Zone.CLUTTER or _is_signpost(element):
             return Zone.CLUTTER
         # Extraction weighs a header like any other block. For a verdict, a site's header is part of its frame.
         if "header" in names or (names and element not in self._around_headline and CLUTTER_NAME.search(names)):

@@ -115,3 +115,21 @@ def test_odd_markup_with_text_is_no_wall(html):
 )
 def test_a_readers_markdown_is_judged_without_markup(title, markdown, expected):
     assert judge_rendering(Document(title=title, markdown=markdown)) == expected
+
+
+TEASERS = "<p>Our volunteers counted the limpets on the north shore again, and found more than last year.</p>" * 4
+
+
+@pytest.mark.parametrize(
+    ("body", "beside", "verdict"),
+    [
+        ("<p>By Ada Marsh</p>", f'<div class="sidebar">{TEASERS}</div>', Outcome.SHELL),
+        ("<p>By Ada Marsh</p>", f"<aside>{TEASERS}</aside>", Outcome.SHELL),
+        ('<div class="post-body"></div>', f"<div>{TEASERS}</div>", Outcome.SHELL),
+        # This text may be the body, which a stray end tag has left outside.
+        ("<p>By Ada Marsh</p>", f"<div>{TEASERS}</div>", None),
+    ],
+)
+def test_the_text_in_a_sites_frame_does_not_stand_for_a_missing_body(body, beside, verdict):
+    html = page("Counts", f"<main><article><h1>Counting the shore</h1>{body}</article></main>{beside}")
+    assert verdicts(html) == {verdict}
