@@ -26,6 +26,8 @@ from .index import Index
 _EDITOR_LINES = ("cm-line", "ace_line", "view-line")
 _EDITOR_BODIES = ("CodeMirror-code", "ace_text-layer")
 _EDITOR_FURNITURE = ("cm-gutters", "CodeMirror-gutters", "CodeMirror-measure", "ace_gutter", "margin-view-overlays")
+_EDITOR_NAME = re.compile(r"code|editor|source|snippet|playground", re.I)
+_COMPARED_WORDS = 2
 _LINE_TOP = re.compile(r"top:\s*(\d{1,9})")
 
 # Poems and transcripts have such lines too.
@@ -63,6 +65,21 @@ def restore_listings(index: Index, checkpoint: Checkpoint) -> None:
     for listing in list(index.root.iter("pre")):
         checkpoint()
         remove_gutter_beside(listing)
+
+
+def is_editor_with_code(field: Element) -> bool:
+    """Whether a `textarea` holds code that a script would show in an editor, and that is not drawn beside it."""
+    names = " ".join([field.get(attribute, "") for attribute in ("class", "id", "name")])
+    names_language = field.get("data-lang") or field.get("data-language")
+    code = field.text or ""
+    # Pages also keep their templates in such fields, out of sight.
+    if not names_language and not (_EDITOR_NAME.search(names) and _looks_like_code(code)):
+        return False
+    start = "".join(code.split()[:_COMPARED_WORDS])
+    for neighbour in (field.getprevious(), field.getnext()):
+        if neighbour is not None and neighbour.tag != "textarea" and start in "".join(text_of(neighbour).split()):
+            return False
+    return bool(start)
 
 
 def _containers_of_lines(index: Index, line_holders: list[Element]) -> list[Element]:

@@ -7,6 +7,7 @@ from collections import Counter
 from lxml import etree
 
 from .elements import UNSEEN, Checkpoint, Element, erase, squeeze, text_of
+from .listings import is_editor_with_code
 
 _REMOVED = UNSEEN | {"meta", "link"}
 _OFTEN_UNCLOSED = ("svg", "select", "video", "audio", "canvas")
@@ -27,7 +28,7 @@ def remove_unseen(root: Element, checkpoint: Checkpoint) -> None:
 
 
 def _spare_what_shows(elements: list[Element], checkpoint: Checkpoint) -> None:
-    """Keep a shadow root, which a browser shows, and content that the parser put inside an unclosed element."""
+    """Keep a shadow root, the code in an editor, and content that the parser put inside an unclosed element."""
     for element in elements:
         checkpoint()
         if element.tag in ("h1", "main"):
@@ -35,6 +36,8 @@ def _spare_what_shows(elements: list[Element], checkpoint: Checkpoint) -> None:
                 unclosed.tag = "div"
         elif element.tag == "template" and element.get("shadowrootmode"):
             element.tag = "div"
+        elif element.tag == "textarea" and is_editor_with_code(element):
+            element.tag = "pre"
 
 
 def _limit_joined_text(removed: list[Element], checkpoint: Checkpoint) -> None:

@@ -36,6 +36,8 @@ LAYOUTS = {
     "Monaco": '<div class="view-lines">'
     + "".join(reversed(lines('<div style="top:{number}0px" class="view-line">{}</div>|').split("|")))
     + "</div>",
+    "an editor's field": '<textarea id="code-input">\n' + lines("{}\n") + "</textarea>",
+    "a field under its drawn copy": '<textarea class="editor">{0}</textarea><pre>{0}</pre>'.format(lines("{}\n")),
     "unselectable numbers": "<pre>" + lines('<span style="user-select:none">{number}</span>{}\n') + "</pre>",
     "unnamed numbers": "<pre>" + lines('<span class="x1">{number}</span>{}\n') + "</pre>",
     "numbers beside": "<div><div>" + lines("<b>{number}</b>") + "</div><pre>" + lines("{}\n") + "</pre></div>",
@@ -106,3 +108,15 @@ def test_a_masked_address_is_restored_with_its_link():
 @pytest.mark.parametrize("mask", ["", "5", "5a2", "zz11"])
 def test_a_broken_mask_is_left_as_it_is(mask):
     assert markdown(f'<span class="__cf_email__" data-cfemail="{mask}">[masked]</span>') == "[masked]"
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        '<textarea class="editor">Write your reply here.\nBe kind.</textarea>',
+        '<textarea class="lazy-template"><div>\n<p>Offer</p>\n</div></textarea>',
+        '<textarea class="code" hidden>go(1);\ngo(2);</textarea>',
+    ],
+)
+def test_other_fields_are_no_listings(field):
+    assert markdown(f"<p>Tide pools</p>{field}") == "Tide pools"
