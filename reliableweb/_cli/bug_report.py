@@ -56,8 +56,8 @@ def build_report(checks: list[dict[str, Any]], shapes: list[dict[str, Any]], que
     rows = []
     for check in checks:
         row = check | {"detail": quoted_query.sub("[query]", check["detail"])}
-        attempts = row.pop("attempts")
-        own = [attempt for attempt in attempts if attempt.provider == check["name"]]
+        del row["attempts"]
+        own = [attempt for attempt in check["attempts"] if attempt.provider == check["name"]]
         if own:
             row |= {"outcome": own[-1].outcome.value, "status": own[-1].status, "keyed": own[-1].keyed}
         rows.append(row)

@@ -24,6 +24,7 @@ _exclude_option = click.option("--exclude", multiple=True, metavar="PATTERN", he
 _ENDINGS = {
     "max_urls": "Stopped at --max-urls; the site has more pages.",
     "max_pages": "Stopped at --max-pages; the site has more pages.",
+    "rate_limited": "The site asked us to wait, so pages are missing. Run the same command again later.",
     "max_depth": "Stopped at --max-depth; the site has more pages.",
 }
 
@@ -105,7 +106,8 @@ def _crawl_into_folder(client: Client, arguments: dict[str, Any], output: str, a
                     save_outcome(folder, url, outcome)
                 for url in crawl.gone:
                     folder.remove(url)
-                folder.manifest.end_run(command)
+                if crawl.ended != "rate_limited":
+                    folder.manifest.end_run(command)
             finally:
                 crawl.close()
                 _explain_end(crawl)

@@ -75,8 +75,8 @@ class CrawlVerbs(FetchVerbs):
         changed. Hosted readers are used only if `readers` names them. Each page has its own `budget`.
         """
         with import_lock:
-            from reliableweb._crawl.crawler import Crawler, CrawlOptions
-            from reliableweb._crawl.reading import EarlierPages
+            from reliableweb._crawl.crawler import CrawlOptions, crawl
+            from reliableweb._crawl.earlier import EarlierPages
             from reliableweb._crawl.scope import read_patterns
         start = _read_url(url)
         check_count("max_pages", max_pages, MAX_URLS)
@@ -89,15 +89,19 @@ class CrawlVerbs(FetchVerbs):
         earlier = EarlierPages({} if previous is None else previous)
         options = CrawlOptions(start, read_patterns(include, exclude), max_pages, max_depth, earlier)
         progress = Progress()
-        return Crawl(Crawler(site, self._runtime.pool, options, progress).run(), progress)
+        return Crawl(crawl(site, self._runtime.pool, options, progress), progress)
 
-    def _fetch_from_map(self, url: str, root: str, include: PathPatterns, exclude: PathPatterns, **shape: Any) -> Page:
-        """One page of a site's map, as a crawl would read it. `root` is the map's."""
+    def _fetch_from_map(
+        self, crawl_id: str, url: str, root: str, include: PathPatterns, exclude: PathPatterns, **shape: Any
+    ) -> Page:
+        """One page of a site's map, for a crawl that is spread over processes. `root` is the map's."""
         with import_lock:
             from reliableweb._crawl.scope import Scope, read_patterns
+            from reliableweb._crawl.shared import read_once
         address = _read_url(url)
         site = self._site(address, self._crawl_options(**shape), True, None, None)
-        return site.fetch_in_scope(address, Scope(_read_url(root), read_patterns(include, exclude)))
+        scope = Scope(_read_url(root), read_patterns(include, exclude))
+        return read_once(site, scope, address, self._runtime.state, crawl_id)
 
     def _crawl_options(
         self,
@@ -127,7 +131,7 @@ class CrawlVerbs(FetchVerbs):
         obey_robots = check_flag("respect_robots", respect_robots) or self._settings.respect_robots
         # A crawl would only push everyone else's pages out of the cache.
         options = replace(options, in_batch=True, obey_robots=obey_robots, use_cache=False)
-        return Site(self._fetcher(), options, start.origin, seconds, cancel)
+        return Site(self._fetcher(), options, start, seconds, cancel)
 
 
 def _read_url(url: str) -> Url:

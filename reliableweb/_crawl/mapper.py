@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from lxml import etree
@@ -20,9 +22,18 @@ from .site import Site
 
 MAX_SITEMAPS = 2000
 
-_USUAL_SITEMAPS = ("sitemap.xml", "sitemap_index.xml", "sitemap.xml.gz", "sitemap.txt", "wp-sitemap.xml")
+_USUAL_SITEMAPS = (
+    "sitemap.xml",
+    "sitemap_index.xml",
+    "sitemap-index.xml",
+    "sitemap.xml.gz",
+    "sitemap.txt",
+    "wp-sitemap.xml",
+)
 _USUAL_FEEDS = ("feed", "feed.xml", "rss.xml", "atom.xml", "index.xml")
+_SITEMAP_NAME = re.compile(r"sitemap[^/]*\.(?:xml|txt)(?:\.gz)?$", re.I)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+_MAX_PARENT_FOLDERS = 2
 _MAX_FEEDS = 5
 _MAX_SMALL_FILE_BYTES = 8_000_000
 _LINKS_BETWEEN_CHECKS = 500
@@ -39,19 +50,25 @@ class Mapper:
         self._asked: set[Url] = set()
         self._has_sitemap = False
 
-    def pages(self) -> Iterator[tuple[Url, Link]]:
-        """The listed pages that are in scope, the same one perhaps several times. Files are read only as needed."""
+    def pages(self, start_url: Url | None = None) -> Iterator[tuple[Url, Link]]:
+        """The listed pages that are in scope, the same one perhaps several times. Files are read only as needed.
+
+        If `start_url` is that of a sitemap, only that one is read.
+        """
+        if start_url and is_sitemap_address(start_url):
+            listed = self._read_sitemaps([start_url], is_guess=False)
+        else:
+            listed = self._listed_links()
         deadline = self._site.deadline()
-        for count, (base, link) in enumerate(self._listed_links()):
+        for count, (url, link) in enumerate(listed):
             if count % _LINKS_BETWEEN_CHECKS == 0:
                 deadline.check_cancel()
-            url = _resolve(base, link.url)
-            located = url and self._scope.locate(url)
+            located = self._scope.locate(url)
             if located:
                 yield located, replace(link, url=str(located))
 
     def _listed_links(self) -> Iterator[tuple[Url, Link]]:
-        """Each link with the URL of the file that holds it. Sitemaps come first, because they give dates."""
+        """Sitemaps come first, because they give dates."""
         yield from self._read_sitemaps(self._named_sitemaps(), is_guess=False)
         for folder in self._folders():
             yield from self._read_first_of(folder, _USUAL_SITEMAPS)
@@ -63,8 +80,11 @@ class Mapper:
             yield from self._read_llms_txt(follow(folder, "llms.txt"))
 
     def _folders(self) -> list[Url]:
-        root = self._scope.root
-        return list(dict.fromkeys([root, root._replace(path="/")]))
+        """The crawl's folder, those just above it, and the top. A project's site may itself be a folder of its host."""
+        folders = [self._scope.root]
+        for _ in range(_MAX_PARENT_FOLDERS):
+            folders.append(follow(folders[-1], ".."))
+        return list(dict.fromkeys([*folders, follow(folders[0], "/")]))
 
     def _named_sitemaps(self) -> list[Url]:
         root = self._scope.root
@@ -112,35 +132,47 @@ class Mapper:
             if download is None:
                 continue
             try:
-                for is_sitemap, link in self._read_listing(download, is_guess=is_guess):
-                    if is_sitemap:
-                        waiting += [(child, False) for child in self._children(download.url, link)]
-                    else:
-                        yield download.url, link
+                kind, links = self._read_listing(download, is_guess=is_guess)
+                if kind == "sitemaps":
+                    for link in links:
+                        waiting += [(child, False) for child in _resolve_all(download.url, [link.url])]
+                else:
+                    for entry in self._resolve_entries(download.url, links, is_guess=is_guess):
+                        self._has_sitemap |= kind == "pages"
+                        yield entry
             except ValueError as error:
                 self._report(str(url), str(error))
 
-    def _read_listing(self, download: Download, *, is_guess: bool) -> Iterator[tuple[bool, Link]]:
-        """Each entry, and whether it names another sitemap. Raises ValueError after the entries that could be read."""
+    def _read_listing(self, download: Download, *, is_guess: bool) -> sitemaps.Listing:
+        """Its links raise ValueError, after those that could be read, if some are missing."""
         body, is_cut = sitemaps.unpack(download.body)
         is_cut |= download.truncated
         if is_cut:
             body = body[: max(body.rfind(b"\n"), body.rfind(b">")) + 1]  # not half a URL
-        listing = sitemaps.read_listing(body, download.content_type)
-        if listing.kind == "other" and not is_guess:
+        kind, links = sitemaps.read_listing(body, download.content_type)
+        if kind == "other" and not is_guess:
             raise ValueError("it is a web page, not a sitemap")
-        links = listing.links
-        if listing.kind == "feed":
+        if kind == "feed":
             links = self._feed_links(body, download)
-        try:
-            for link in links:
-                self._has_sitemap |= listing.kind == "pages"
-                yield listing.kind == "sitemaps", link
-        except ValueError:
-            if not is_cut:
-                raise
         if is_cut:
-            raise ValueError("it is cut short or larger than 50 MB, so entries are missing")
+            links = _ending_in_a_cut(links)
+        return sitemaps.Listing(kind, links)
+
+    def _resolve_entries(self, listing: Url, links: Iterable[Link], *, is_guess: bool) -> Iterator[tuple[Url, Link]]:
+        """Raises ValueError at the end if none is of this site, as when a sitemap still names a staging host."""
+        other_hosts: Counter[str] = Counter()
+        has_own_entry = False
+        for link in links:
+            url = _resolve(listing, link.url)
+            if url and self._scope.is_on_host(url):
+                has_own_entry = True
+                yield url, link
+            elif url:
+                other_hosts[url.host] += 1
+        if other_hosts and not has_own_entry:
+            raise ValueError(f"its URLs are on another host, {other_hosts.most_common(1)[0][0]}")
+        if not is_guess and not has_own_entry:
+            raise ValueError("it lists no URL")
 
     def _feed_links(self, body: bytes, download: Download) -> Iterator[Link]:
         feed = read_feed(body, download.content_type, str(download.url), self._site.deadline().check_cancel)
@@ -150,17 +182,14 @@ class Mapper:
             if entry.url:
                 yield Link(entry.url, entry.title, entry.updated or entry.published)
 
-    def _children(self, index: Url, link: Link) -> list[Url]:
-        """An index may name sitemaps of its own host and of the site's."""
-        named = _resolve_all(index, [link.url])
-        return [url for url in named if url.host == index.host or self._scope.is_on_host(url)]
-
     def _read_llms_txt(self, url: Url) -> Iterator[tuple[Url, Link]]:
         download = self._download(url, _MAX_SMALL_FILE_BYTES, is_guess=True)
         # Some sites answer every URL with their front page.
         if download and not download.body.lstrip().lower().startswith((b"<!doctype", b"<html")):
             for link in sitemaps.markdown_links(download.body, download.content_type):
-                yield download.url, link
+                page_url = _resolve(download.url, link.url)
+                if page_url:
+                    yield page_url, link
 
     def _download(self, url: Url, max_bytes: int, *, is_guess: bool) -> Download | None:
         """None if there is no such file. That is reported unless we only guessed that there might be."""
@@ -178,6 +207,16 @@ class Mapper:
         if download.status >= 500 or download.status == 429 or not is_guess:
             self._report(str(url), f"the server answered {download.status}")
         return None
+
+
+def is_sitemap_address(url: Url) -> bool:
+    return bool(_SITEMAP_NAME.search(url.path))
+
+
+def _ending_in_a_cut(links: Iterable[Link]) -> Iterator[Link]:
+    with suppress(ValueError):  # the parser's complaint about the missing end
+        yield from links
+    raise ValueError("it is cut short or larger than 50 MB, so entries are missing")
 
 
 def _resolve(base: Url, reference: str) -> Url | None:

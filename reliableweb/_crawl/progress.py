@@ -13,7 +13,7 @@ from reliableweb._errors import WebError
 from reliableweb._models import Link, Page
 
 T = TypeVar("T")
-Ending = Literal["done", "max_urls", "max_pages", "max_depth", "failed", "stopped"]
+Ending = Literal["done", "max_urls", "max_pages", "max_depth", "rate_limited", "failed", "stopped"]
 
 
 @dataclass
@@ -56,7 +56,7 @@ class _Job(Iterator[T]):
 
     @property
     def ended(self) -> Ending | None:
-        """None while it runs. Then `done`, the name of the limit that left pages out, `failed` or `stopped`."""
+        """None while it runs. Then `done`, a limit's name, `rate_limited`, `failed` or `stopped`."""
         return self._progress.ended
 
     @property

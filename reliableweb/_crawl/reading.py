@@ -2,77 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from urllib.parse import unquote
 
-from reliableweb._errors import WebError
+from reliableweb._errors import BlockedURL
 from reliableweb._models import Page
 from reliableweb._net.urls import Url, parse_url
 
-from .scope import page_key, tidy
+from .earlier import EarlierPages
+from .scope import Scope, page_key, tidy
 from .site import Site
 
 
-class Redirected(WebError):
-    """A page redirects to one that the crawl reads in its own right."""
+class Redirected(BlockedURL):
+    """A redirect that was not followed. `target` is a page that the crawl reads anyway; None is out of scope."""
 
-    def __init__(self, target: Url) -> None:
-        super().__init__("the page redirects to a known one")
+    def __init__(self, target: Url | None) -> None:
+        super().__init__("the page redirects out of the crawl's scope")
         self.target = target
 
 
-class ResumablePages(Mapping[str, Page]):
-    """A `previous` that knows which pages an interrupted crawl has only just read. Those are not asked for again."""
+@dataclass
+class Redirects:
+    """Judges the redirects of one page. `is_known` says whether the crawl reads a page in its own right."""
 
-    def is_current(self, url: str) -> bool:
-        raise NotImplementedError
+    source: Url
+    scope: Scope | None
+    is_known: Callable[[Url], bool]
+    all_permanent: bool = True
 
+    def check(self, target: Url, kind: str) -> None:
+        self.all_permanent &= kind == "permanent"
+        located = self.scope.locate(target) if self.scope else tidy(target)
+        if located is None:
+            if not self._is_gate(target, kind):
+                raise Redirected(None)
+        # A frameset is followed in any case, for the links of its other frames.
+        elif kind != "frame" and page_key(located) != page_key(self.source) and self.is_known(located):
+            raise Redirected(located)
 
-class EarlierPages:
-    """The caller's `previous`. Only its keys are read ahead, so it may be a mapping over a database."""
-
-    def __init__(self, pages: Mapping[str, object]) -> None:
-        self._pages = pages
-        self._keys: dict[tuple[str, str], str] = {}
-        for text in pages:
-            try:
-                self._keys[_site_key(parse_url(text))] = text
-            except WebError:
-                continue  # no crawl gave this URL, so none will ask for it
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._keys.values())
-
-    def name_of(self, url: Url) -> str | None:
-        """The page's key in `previous`, which may be another spelling of the URL."""
-        return self._keys.get(_site_key(url))
-
-    def get(self, url: Url) -> Page | None:
-        name = self.name_of(url)
-        page = self._pages[name] if name else None
-        # The pairs of an earlier crawl can be given as they are, errors included.
-        if isinstance(page, Page) and page.ok:
-            return page
-        return None
-
-    def is_current(self, url: Url) -> bool:
-        name = self.name_of(url)
-        return name is not None and isinstance(self._pages, ResumablePages) and self._pages.is_current(name)
+    def _is_gate(self, target: Url, kind: str) -> bool:
+        """Whether the site sends us away only to set a cookie, as `/gate?next=/docs/a` does."""
+        names_way_back = unquote(self.source.path) in unquote(unquote(target.query))
+        return kind == "temporary" and target.host == self.source.host and names_way_back
 
 
-def _site_key(url: Url) -> tuple[str, str]:
-    return url.origin, page_key(tidy(url))
-
-
-def read_page(
-    site: Site, url: Url, earlier: Page | None, is_current: bool, check_redirect: Callable[[Url], None]
-) -> Page:
+def read_page(site: Site, redirects: Redirects, earlier: Page | None, is_current: bool) -> Page:
     if earlier and is_current:
         return replace(earlier, unchanged=True)
+    url = redirects.source
     if earlier:
         url = tidy(parse_url(earlier.url))  # its validators belong to this spelling
-    page = site.fetch(url, check_redirect, earlier)
+    page = site.fetch(url, redirects.check, earlier)
     # Servers that give no validators send the whole page again.
     if earlier and page.ok and (page.markdown, page.title) == (earlier.markdown, earlier.title):
         return replace(page, unchanged=True)
     return page
+
+
+def read_start_page(site: Site, url: Url, earlier: EarlierPages) -> Page:
+    """It may redirect anywhere. If it leads to an earlier page, that one is asked for conditionally."""
+    try:
+        redirects = Redirects(url, None, lambda target: earlier.get(target) is not None)
+        return read_page(site, redirects, earlier.get(url), earlier.is_current(url))
+    except Redirected as redirect:
+        url = redirect.target or url
+    return read_page(site, Redirects(url, None, lambda _: False), earlier.get(url), earlier.is_current(url))

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import unquote
 
+from reliableweb._models import Page
 from reliableweb._net.urls import DEFAULT_PORTS, Url
 from reliableweb._search.url_keys import clean_url
 from reliableweb._settings.arguments import wrong
 
-_INDEX_FILE = re.compile(r"/index\.(?:html?|php)$", re.I)
+_INDEX_FILE = re.compile(r"/index\.html?$", re.I)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.I)
-_SESSION_PARAMETER = re.compile(r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=", re.I)
+# The shorter names have other uses too, so they count only with a value as long as a session's id.
+_SESSION_PARAMETER = re.compile(
+    r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=|(?:s|sid|sess(?:ion)?_?id)=[0-9a-f]{32}$",
+    re.I,
+)
 # Other crawlers take these. As a shell-style pattern, one would silently match nothing.
 _REGULAR_EXPRESSION = re.compile(r"^\^|\$$|\\|(?:^|/)\.[*+]|\.\*.*\.\*")
 _NO_TEXT = re.compile(
@@ -37,13 +43,16 @@ class Patterns:
     exclude: tuple[str, ...] = ()
 
     def admit(self, url: Url) -> bool:
-        if _matches(url.path, self.exclude):
+        if _matches(url, self.exclude):
             return False
-        return not self.include or _matches(url.path, self.include)
+        return not self.include or _matches(url, self.include)
 
 
-def _matches(path: str, patterns: tuple[str, ...]) -> bool:
-    return any(fnmatchcase(path, pattern) or fnmatchcase(unquote(path), pattern) for pattern in patterns)
+def _matches(url: Url, patterns: tuple[str, ...]) -> bool:
+    if not patterns:
+        return False
+    spellings = {url.path, unquote(url.path), url.target}
+    return any(fnmatchcase(spelling, pattern) for pattern in patterns for spelling in spellings)
 
 
 def read_patterns(include: Any, exclude: Any) -> Patterns:
@@ -74,27 +83,29 @@ class Scope:
 
     root: Url
     patterns: Patterns
+    # The same host with or without `www.`, if the site calls itself that.
+    alias: str | None = None
 
     @classmethod
-    def around(cls, start: Url, links: Iterable[str], patterns: Patterns) -> Scope:
-        """The folder of the start page. A page such as `/docs` is a folder itself if it links to pages below it."""
-        folder = start.path[: start.path.rindex("/") + 1]
-        below = f"{start.origin}{start.path}/"
-        if any(link.startswith(below) for link in links):
-            folder = f"{start.path}/"
-        return cls(Url(start.scheme, start.host, start.port, folder), patterns)
+    def around(cls, start: Url, page: Page | None, patterns: Patterns) -> Scope:
+        """The scope of a start URL. `page` is what was found there."""
+        links = [link.url.partition("#")[0] for link in page.links] if page else []
+        canonical_url = page.canonical_url if page else None
+        root = Url(start.scheme, start.host, start.port, _folder_of(start, links))
+        return cls(root, patterns, _alias_of(start.host, canonical_url, links))
 
     def locate(self, url: Url) -> Url | None:
         """The URL to request for a page in scope, or None for any other URL."""
-        if not self.is_on_host(url) or _NO_TEXT.search(url.path):
+        if not self.is_on_host(url) or _holds_no_text(url.path):
             return None
         if not self._is_in_folder(url.path) or not self.patterns.admit(url):
             return None
-        # Old links to a site that has moved to HTTPS name the same pages.
-        return tidy(url._replace(scheme=self.root.scheme, port=self.root.port))
+        if self.root.scheme == "https":
+            url = url._replace(scheme="https", port=self.root.port)  # an old link to a site that has moved to HTTPS
+        return tidy(url._replace(host=self.root.host))
 
     def is_on_host(self, url: Url) -> bool:
-        if url.host != self.root.host:
+        if url.host not in (self.root.host, self.alias):
             return False
         has_usual_ports = url.port == DEFAULT_PORTS[url.scheme] and self.root.port == DEFAULT_PORTS[self.root.scheme]
         return has_usual_ports or url.port == self.root.port
@@ -105,6 +116,32 @@ class Scope:
         return resolved.startswith(unquote(self.root.path))
 
 
+def _holds_no_text(path: str) -> bool:
+    # A wiki's `File:Pool.png` is a page about the picture.
+    return bool(_NO_TEXT.search(path)) and ":" not in path.rpartition("/")[2]
+
+
+def _folder_of(start: Url, links: list[str]) -> str:
+    """A page such as `/docs` is a folder itself if its links lead below it more than beside it."""
+    parent = start.path[: start.path.rindex("/") + 1]
+    own = f"{start.path}/"
+    paths = {link.removeprefix(start.origin) for link in links if not _holds_no_text(link)} - {start.path, own}
+    below = [path for path in paths if path.startswith(own)]
+    beside = [path for path in paths if path.startswith(parent) and not path.startswith(own)]
+    # At the top level, the links beside it are those of the whole site's menu.
+    if below and (parent == "/" or len(below) >= len(beside)):
+        return own
+    return parent
+
+
+def _alias_of(host: str, canonical_url: str | None, links: list[str]) -> str | None:
+    alias = host.removeprefix("www.") if host.startswith("www.") else f"www.{host}"
+    hosts = Counter(link.split("/")[2] for link in links)
+    if f"://{alias}/" in (canonical_url or "") or hosts[alias] > hosts[host]:
+        return alias
+    return None
+
+
 def tidy(url: Url) -> Url:
     """The URL without what does not choose a page: its fragment, trackers and session ids."""
     url = clean_url(url)
@@ -113,8 +150,8 @@ def tidy(url: Url) -> Url:
 
 
 def page_key(url: Url) -> str:
-    """Equal for tidy URLs of one host that differ only in `index.html`, escapes or the order of parameters."""
-    path = unquote(_INDEX_FILE.sub("/", url.path), errors="surrogateescape")
+    """Equal for tidy URLs that differ only in the scheme, `index.html`, escapes or the order of parameters."""
+    path = url.authority + unquote(_INDEX_FILE.sub("/", url.path), errors="surrogateescape")
     if not url.query:
         return path
     # Sorted by name alone: the order of a repeated parameter's values can matter.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import io
 import re
 import zlib
@@ -22,7 +23,10 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _ROOT_TAG = re.compile(r"<(?:[\w.-]+:)?(urlset|sitemapindex|rss|feed|RDF|html)[\s>]", re.I)
 _ROOT_WITHIN_CHARS = 8192
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]\n]{0,500})\]\(\s*<?((?:[^()\s<>]|\([^()\s]{0,200}\)){1,2048})")
-_URL_LINE = re.compile(r"""^[ \t"']*(https?://[^\s"]+)""", re.I | re.M)
+# In a list of URLs, a tab or a quote ends one. A space does not: people forget to escape it.
+_URL_LINE = re.compile(r"""(?:^|\r)[ \t"']*(https?://[^\t\r\n"]+)""", re.I | re.M)
+# XML forbids these, and libxml2 drops every `&amp;` once it has met one.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class Listing(NamedTuple):
@@ -34,13 +38,27 @@ class Listing(NamedTuple):
 
 def unpack(body: bytes) -> tuple[bytes, bool]:
     """A file that may be gzipped, and whether some of it is missing. Raises ValueError."""
-    if not body.startswith(_GZIP_MAGIC):
-        return body, False
-    inflater = zlib.decompressobj(wbits=31)
+    is_cut = False
+    for _ in range(2):  # a server may compress a .gz file once more
+        if body.startswith(_GZIP_MAGIC):
+            body, is_whole = _gunzip(body)
+            is_cut |= not is_whole
+    return body, is_cut
+
+
+def _gunzip(packed: bytes) -> tuple[bytes, bool]:
+    unpacked = io.BytesIO()
     try:
-        return inflater.decompress(body, MAX_BYTES), not inflater.eof
-    except zlib.error:
-        raise ValueError("its gzip data is damaged") from None
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            for chunk in iter(file.read1, b""):
+                unpacked.write(chunk)
+                if unpacked.tell() > MAX_BYTES:
+                    return unpacked.getvalue(), False
+    except (OSError, EOFError, zlib.error):
+        if not unpacked.tell():
+            raise ValueError("its gzip data is damaged") from None
+        return unpacked.getvalue(), False
+    return unpacked.getvalue(), True
 
 
 def read_listing(body: bytes, content_type: str) -> Listing:
@@ -54,7 +72,8 @@ def read_listing(body: bytes, content_type: str) -> Listing:
     if tag not in ("urlset", "sitemapindex"):
         return Listing("feed", iter(()))
     # What precedes the root is left out: generators print warnings there, and it could declare entities.
-    entries = _xml_entries(mend_ampersands(text[root.start() :]).encode(errors="replace"))
+    xml = mend_ampersands(_CONTROL.sub("", text[root.start() :]))
+    entries = _xml_entries(xml.encode(errors="replace"))
     return Listing("pages" if tag == "urlset" else "sitemaps", entries)
 
 
@@ -62,12 +81,13 @@ def markdown_links(body: bytes, content_type: str) -> Iterator[Link]:
     text = decode_text(body, content_type)
     for found in _MARKDOWN_LINK.finditer(text):
         yield Link(found[2], found[1].strip())
-    yield from _plain_urls(text)
+    for link in _plain_urls(text):
+        yield Link(link.url.split()[0])  # here a description may follow
 
 
 def _plain_urls(text: str) -> Iterator[Link]:
     for found in _URL_LINE.finditer(text):
-        yield Link(found[1])
+        yield Link(found[1].strip())
 
 
 def _xml_entries(xml: bytes) -> Iterator[Link]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import uuid
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -96,24 +97,32 @@ def crawl_site(
     """
     site_map, urls = _with_retries(task, lambda: _map(url, max_urls, include, exclude))
     shape = {"main_content": main_content, "include_links": include_links}
+    crawl_id = uuid.uuid4().hex
     tasks = {}
     for page_url in urls:
         callback = signature(each, app=task.app).clone() if each else None
-        arguments = (page_url, site_map.root or url, include, exclude)
+        arguments = (crawl_id, page_url, site_map.root or url, include, exclude)
         tasks[page_url] = crawl_page.apply_async(arguments, shape, link=callback).id
     return {"tasks": tasks, "ended": site_map.ended, "problems": site_map.problems}
 
 
 def _map(url: str, max_urls: int, include: Sequence[str], exclude: Sequence[str]) -> tuple[SiteMap, list[str]]:
     site_map = default.map_site(url, max_urls, include, exclude)
-    return site_map, [link.url for link in site_map]
+    return site_map, [link.url for link in site_map if not link.nofollow]
 
 
 # It retries more often than the others, because on a paced site it may find its turn taken several times.
 @shared_task(name="reliableweb.crawl_page", bind=True, max_retries=8, default_retry_delay=5, throws=(WebError,))
 def crawl_page(
-    task: Task[..., Any], url: str, root: str, include: Sequence[str], exclude: Sequence[str], **shape: Any
+    task: Task[..., Any],
+    crawl_id: str,
+    url: str,
+    root: str,
+    include: Sequence[str],
+    exclude: Sequence[str],
+    **shape: Any,
 ) -> dict[str, Any]:
     """Read one page of a map by a crawl's rules: robots.txt, the host's pace, no hosted reader, no way out of scope."""
     client = default.default_client()
-    return _with_retries(task, lambda: client._fetch_from_map(url, root, include, exclude, **shape)).to_dict()
+    page = _with_retries(task, lambda: client._fetch_from_map(crawl_id, url, root, include, exclude, **shape))
+    return page.to_dict()

@@ -142,6 +142,17 @@ def test_files_that_we_did_not_write_are_left_alone(site, out, tmp_path):
     assert sorted(site.paths(files_by_url(out))) == ["/", "/edited", "/file/a", "/link/a", "/taken"]
 
 
+def test_a_write_that_fails_is_made_good_by_the_next_run(site, out):
+    url = site.add("/")
+    run("crawl", url, "-o", out)
+    site.add("/", text="Another sentence now stands on this page about the pools.")
+    full_disk = "import os, pathlib; pathlib.Path.replace = lambda *_: os.write(-1, b''); import reliableweb.__main__"
+    done = subprocess.run([sys.executable, "-c", full_disk, "crawl", url, "-o", out], capture_output=True, text=True)
+    assert done.returncode == 1 and "Cannot write" in done.stderr
+    assert "1 changed" in run("crawl", url, "-o", out).stdout
+    assert "Another sentence" in files_by_url(out)[url].read_text()
+
+
 def test_other_options_write_the_pages_anew(site, out):
     url = site.add("/", "https://elsewhere.example/")
     run("crawl", url, "-o", out)

@@ -213,7 +213,7 @@ def test_a_second_crawl_downloads_only_what_changed_and_reports_what_has_gone(si
     site.add("/docs/changes", "new", text="Another sentence now stands on this page about the pools.")
     site.add("/docs/new")
     site.remove("/docs/removed")
-    site.server.redirect("/docs/moved", "/docs/same")
+    site.server.redirect("/docs/moved", "/docs/same", 301)
     site.downloads.clear()
     crawl = client.crawl(start, previous=first)
     second = dict(crawl)

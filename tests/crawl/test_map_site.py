@@ -105,3 +105,34 @@ def test_a_site_that_refuses_its_start_page_is_mapped_from_its_sitemap_or_fails(
         list(client.map_site(start))
     site.add_text("/sitemap.xml", sitemap(f"{site.url}/a"))
     assert listed(site, client.map_site(start)) == ["/a"]
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda lines: "\r".join(lines).encode(),
+        lambda lines: gzip.compress(gzip.compress("\n".join(lines).encode())),
+        lambda lines: b"".join(gzip.compress(f"{line}\n".encode()) for line in lines),
+        lambda lines: sitemap(*lines).replace("&", "&amp;").replace("<url>", "\x0b<url>").encode(),
+    ],
+)
+def test_a_sitemap_given_as_the_start_is_read_however_it_was_packed(site, client, pack):
+    start = site.add_body("/sitemap.txt.gz", pack([f"{site.url}/my page", f"{site.url}/b?x=1&y=2"]), "text/plain")
+    site_map = client.map_site(start)
+    assert (listed(site, site_map), site_map.problems) == (["/b?x=1&y=2", "/my%20page"], {})
+
+
+@pytest.mark.parametrize(
+    ("body", "problem"),
+    [
+        ("", "no URL"),
+        ("Fatal error in sitemap.php", "no URL"),
+        (sitemap("https://staging.example/a"), "staging.example"),
+    ],
+)
+def test_a_named_sitemap_that_gives_nothing_is_reported(site, client, body, problem):
+    named = site.add_text("/list", body)
+    site.add_text("/robots.txt", f"Sitemap: {named}")
+    site_map = client.map_site(site.add("/"))
+    assert listed(site, site_map) == ["/"]
+    assert problem in site_map.problems[named]

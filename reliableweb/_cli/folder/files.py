@@ -50,13 +50,17 @@ class Folder:
         digest = _digest(content)
         file = self.manifest.file_of(url)
         on_disk = self._digest_on_disk(file.name) if file else None
+        self._save(url, page, content, file, on_disk)
         if file is None:
             self.counts["new"] += 1
-        elif digest in file.digests or page.unchanged:
+        elif file.digests == [digest] or (page.unchanged and len(file.digests) == 1):
             self.counts["unchanged"] += 1
         else:
             self.counts["changed"] += 1
-        if file and page.unchanged and on_disk in file.digests and _was_not_downloaded(page):
+
+    def _save(self, url: str, page: Page, content: bytes, file: File | None, on_disk: str | None) -> None:
+        digest = _digest(content)
+        if file and page.unchanged and on_disk and file.digests == [on_disk] and _was_not_downloaded(page):
             self.manifest.confirm(url, on_disk)
             return
         if file and page.unchanged and on_disk not in (None, *file.digests):
@@ -131,6 +135,8 @@ def _write_atomically(path: Path, content: bytes) -> None:
         with draft.open("xb") as file:
             file.write(content)
         draft.replace(path)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         with suppress(FileNotFoundError):
             draft.unlink()

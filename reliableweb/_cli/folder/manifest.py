@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reliableweb._crawl.reading import ResumablePages
+from reliableweb._crawl.earlier import ResumablePages
 from reliableweb._models import Page
 
 from .names import comparable
