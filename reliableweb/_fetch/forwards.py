@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reliableweb._content.decoding import html_as_utf8
 from reliableweb._content.html.elements import Checkpoint
+from reliableweb._content.html.index import Index
 from reliableweb._content.html.links import absolute_url
 from reliableweb._content.html.tree import parse
 from reliableweb._content.metadata.reading import read_metadata
@@ -51,7 +52,7 @@ def forward_in_page(download: Download, address: str, checkpoint: Checkpoint) ->
     # Without an outline of the page, only an immediate refresh is found.
     if refresh_target(root, None, url) == address:
         return Forward(target, "permanent")
-    metadata = read_metadata(root, url, checkpoint)
+    metadata = read_metadata(Index(root, checkpoint), url, checkpoint)
     for frame in root.iter("frame", "iframe"):
         if absolute_url(frame.get("src", ""), metadata.base_url, web_only=True) == address:
             return Forward(target, "frame", metadata.document.links)
