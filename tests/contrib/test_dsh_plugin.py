@@ -54,6 +54,15 @@ def test_a_fragment_starts_the_text_at_its_section_and_a_pdf_shows_its_pages(pla
     assert "page 2" in paper["body"]["content"].lower().partition("neap tides")[0]
 
 
+def test_a_page_comes_with_its_title_and_links_and_without_hidden_text(play, server):
+    link = '<p>The times of low water are in <a href="/tables">the tables</a>, which the harbour prints each year.</p>'
+    server.page("/", f"<title>Shore</title><style>.n {{display: none}}</style>{PARAGRAPH}<p class=n>SECRET</p>{link}")
+    usual, plain = play("return Promise.all([start({}).fetch(site), start({ includeLinks: false }).fetch(site)])")
+    text = usual["body"]["content"]
+    assert text.startswith("# Shore\n") and f"[the tables]({server.url}/tables)" in text and "SECRET" not in text
+    assert "in the tables," in plain["body"]["content"]
+
+
 def test_results_and_errors_have_the_harnesss_shapes(play, server, tmp_path):
     url = serve_search(server)
     (tmp_path / "json.py").write_text("raise SystemExit('a module from the workspace ran')")
@@ -64,7 +73,7 @@ def test_results_and_errors_have_the_harnesss_shapes(play, server, tmp_path):
     server.page("/long", PARAGRAPH * 40)
     server.redirect("/loop", "/loop")
     one, two, article, gone, notes, paper, heavy, long, *errors = play("""
-        const host = start({ maxHtmlChars: 5000, maxContentChars: 2000 })
+        const host = start({ maxContentChars: 2000 })
         const paths = ['article', 'gone', 'notes', 'paper', 'heavy', 'long', 'loop']
         return Promise.all([
           host.search({ query: 'tide', maxResults: 1 }), host.search({ query: 'tide' }),
@@ -73,8 +82,10 @@ def test_results_and_errors_have_the_harnesss_shapes(play, server, tmp_path):
     source = {"url": url, "title": "Found by us", "snippet": "Pools on the shore."}
     assert one == {"sources": [source | {"publishedAt": "2025-03-01T00:00:00+00:00"}], "truncated": True}
     assert (two["sources"][1], two["truncated"]) == ({"url": f"{url}/2", "title": "Second"}, False)
-    assert article == {"url": url, "statusCode": 200, "body": {"kind": "html", "content": ARTICLE}, "truncated": False}
-    assert (gone["statusCode"], gone["body"]["kind"]) == (404, "html")
+    body = article.pop("body")
+    assert article == {"url": url, "statusCode": 200, "truncated": False}
+    assert body["kind"] == "text" and body["content"].startswith("# Tide pools\n")
+    assert (gone["statusCode"], gone["body"]["kind"]) == (404, "text")
     assert notes["body"] == {"kind": "text", "content": "plain 潮"}
     assert (paper["body"]["kind"], "Tide tables" in paper["body"]["content"]) == ("text", True)
     assert (heavy["body"]["kind"], "twice a day" in heavy["body"]["content"], heavy["truncated"]) == (
@@ -102,7 +113,7 @@ def test_a_hung_call_blocks_no_other_and_ends_on_its_signal_or_on_unload(play, s
         const last = host.fetch(`${site}/hang`)
         host.unload()
         return [...seen, await last]""")
-    assert arrived["body"]["content"] == left["body"]["content"] == "<p>True</p>"
+    assert arrived["body"]["content"] == left["body"]["content"] == "True"
     assert aborted["code"] == early["code"] == unloaded["code"] == "WEB_ABORTED"
     assert server.asked("/") == []
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from reliableweb._client.client import Client
-from reliableweb._content.invisible import visible_text
 from reliableweb._content.passages.fragments import find_fragment, with_page_marks
 from reliableweb._models import Page, Result, why_not_ok
 from reliableweb._output.envelope import clean_url, clip
@@ -27,8 +26,8 @@ def search(client: Client, request: Mapping[str, Any], cancel: threading.Event) 
 
 def fetch(client: Client, request: Mapping[str, Any], cancel: threading.Event) -> Json:
     url = request.get("url", "")
-    page = with_page_marks(client.fetch(url, cancel=cancel))
-    body = _section(page, url.partition("#")[2]) or _body(page, client.max_html_chars)
+    page = with_page_marks(client._fetch_for_model(url, cancel=cancel))
+    body = {"kind": "text", "content": _text(page, url.partition("#")[2])}
     return {"url": page.url, "statusCode": page.status, "body": body, "truncated": page.truncated}
 
 
@@ -42,20 +41,15 @@ def _source(result: Result) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _section(page: Page, fragment: str) -> Json | None:
-    """The text from the place that the URL's #fragment names."""
-    if not fragment or not page.ok:
-        return None
-    start = find_fragment(page, fragment)
-    if not start:
-        return None
-    return {"kind": "text", "content": page.markdown[start:]}
-
-
-def _body(page: Page, max_html_chars: int) -> Json:
+def _text(page: Page, fragment: str) -> str:
+    """Never the HTML: the Harness's converter would keep hidden text, and miss the facts that a page holds as data."""
     if not page.ok and 200 <= page.status < 300:
-        return {"kind": "text", "content": f"{why_not_ok(page)}\n\n{page.markdown}"}
-    # The beginning of a large page's HTML is mostly scripts and styles, whereas our text covers all of it.
-    if page.html and len(page.html) < max_html_chars and not page.truncated:
-        return {"kind": "html", "content": visible_text(page.html)}
-    return {"kind": "text", "content": page.markdown}
+        return f"{why_not_ok(page)}\n\n{page.markdown}"
+    if page.ok and fragment:
+        start = find_fragment(page, fragment)
+        if start:
+            return page.markdown[start:]
+    # The Harness's result has no field for a title.
+    if page.kind == "html" and page.title and not page.markdown.startswith("# "):
+        return f"# {page.title}\n\n{page.markdown}"
+    return page.markdown

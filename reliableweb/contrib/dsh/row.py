@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ from typing import Any
 
 from reliableweb._client.client import Client
 from reliableweb._providers.registry import KEY_VARIABLES
+from reliableweb._settings.reading import PREFIX
 from reliableweb._settings.settings import NAMES
 from reliableweb._settings.values import did_you_mean
 
@@ -37,9 +39,14 @@ def client_for(config: Mapping[str, Any]) -> Client:
     """A wrong or unknown entry is logged under the name that the row gives it."""
     given = {name: value for name, value in config.items() if value not in (None, "")}
     settings: dict[str, Any] = {}
+    # The Harness's model cannot ask for links, and it needs them to go from one page to the next.
+    if not os.environ.get(f"{PREFIX}INCLUDE_LINKS"):
+        settings["include_links"] = True
     for name, value in given.items():
-        if name in _SETTINGS:
-            settings[_SETTINGS[name]] = _as_seconds(value) if name.endswith("Ms") else value
+        if name in _SETTINGS and name.endswith("Ms"):
+            settings[_SETTINGS[name]] = _as_seconds(value)
+        elif name in _SETTINGS:
+            settings[_SETTINGS[name]] = value
         elif name not in _KEYS:
             nearest = did_you_mean(name, [*_SETTINGS, *_KEYS, *_READ_BY_PLUGIN])
             log.warning("%s is no setting and is ignored%s", name, nearest or ".")
