@@ -36,15 +36,18 @@ def project_settings() -> tuple[dict[str, Any], list[Problem]]:
             if resolved:
                 keywords[name] = resolved
         except ValueError as error:
-            keywords[name] = ""
             problems.append(Problem(name, f"The setting {name} is wrong: {error}. Its default is used."))
+            # The client must see that its store is missing. Otherwise it would count `limits` in each process alone.
+            if name != "state":
+                keywords[name] = ""
     return keywords, problems
 
 
 def check_settings(**_: Any) -> list[checks.CheckMessage]:
     keywords, problems = project_settings()
     read, mistakes = read_settings(keywords, KNOWN_PROVIDERS)
-    problems += mistakes
+    explained = {problem.setting for problem in problems}
+    problems += [mistake for mistake in mistakes if mistake.setting not in explained]
     try:
         build_store(read.state, read.cache_size)
     except ValueError as error:
