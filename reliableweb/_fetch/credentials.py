@@ -43,9 +43,13 @@ _SHORT_CODE = re.compile(r"(?=.*[0-9][A-Za-z])[A-Za-z0-9]{8,}")
 
 # A commit's hash and a DOI look random, but name something that is published.
 _REPOSITORY = re.compile(
-    r"(?:^|\.)(?:c?git(?:hub\w*|lab|ea|ee|web)?|bitbucket)\.|/(?:commits?|compare|blob|tree|gh)[/?]"
+    r"(?:^|\.)(?:c?git(?:hub\w*|lab|ea|ee|web)?|bitbucket)\.|/[^/]+/(?:commits?|compare|blob|tree)[/?]|/gh/"
 )
-_COMMIT = re.compile(r"\b[0-9a-f]{40}\b|(?<=/commit/)[0-9a-f]{7,16}\b|(?<=/blob/|/tree/)[0-9a-f]{7,16}(?=/)")
+_COMMIT = re.compile(
+    r"(?<!/uploads/)\b[0-9a-f]{40}\b|(?<=/commit/)[0-9a-f]{7,16}\b|(?<=/blob/|/tree/)[0-9a-f]{7,16}(?=/)"
+)
+# Access tokens have the same form as a commit's hash, so in a query only the name tells them apart.
+_COMMIT_NAME = re.compile(r"id|h|hb|hp|hpb|at|ref|rev|revision|sha|commit(?: id)?")
 _ANCHOR = re.compile(r"#[a-z]+(?:-[a-z]+)+$")
 _DOI = re.compile(r"/10\.\d{4,9}/.*")
 
@@ -100,7 +104,7 @@ def _is_secret_parameter(parameter: str, nesting: int, in_repository: bool) -> b
         return True
     if _CODE_NAME.fullmatch(words) and len(value) >= _MIN_CODE_CHARS and any(map(str.isdigit, value)):
         return True
-    if in_repository:
+    if in_repository and _COMMIT_NAME.fullmatch(words):
         value = _COMMIT.sub("", value)
     return _is_secret_value(value, nesting)
 

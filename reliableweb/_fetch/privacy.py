@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -18,6 +19,13 @@ from reliableweb._state.public_urls import PublicUrls
 from .credentials import looks_like_credential
 from .job import Job
 from .pages import Verdict
+
+_NEEDS_LOGIN = "the page asks for a login, which a reader does not have"
+# A host name's first label, or a whole segment of a path, such as `sign_in` or `wp-login.php`.
+_LOGIN_WORD = re.compile(
+    r"(?:wp-|service|user)?(?:log|sign)[-_]?[io]n|sso|saml2?|oauth2?|openid-connect|authori[sz]e|authenticate|authwall",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,9 @@ class Privacy:
             return "its robots.txt could not be read"
         if job.must_wait:
             return "the host asked us to wait, and no reader is sent round that"
+        if _is_login_address(job.url) and not _is_login_address(job.chain[0]):
+            # The form itself may not be there to see: it is often drawn by a script, or kept behind a bot check.
+            return _NEEDS_LOGIN
         if job.url.fragment.startswith(("/", "!")):
             # Without its route an application shows its front page, which is not the page that was asked for.
             return "the #fragment chooses the page, and readers are sent no fragment"
@@ -81,7 +92,7 @@ def _reason_in_reply(direct: Verdict | WebError | None) -> str | None:
     if isinstance(direct, WebError) and has_bad_certificate(direct):
         return "the host's certificate is not valid, and a reader might not check it"
     if isinstance(direct, Verdict) and _asks_for_login(direct):
-        return "the page asks for a login, which a reader does not have"
+        return _NEEDS_LOGIN
     return None
 
 
@@ -89,6 +100,12 @@ def _asks_for_login(verdict: Verdict) -> bool:
     # Bot walls answer 401 too, but name no way to log in.
     page = verdict.page
     return verdict.outcome is Outcome.LOGIN or (page.status == 401 and "www-authenticate" in page.headers)
+
+
+def _is_login_address(url: Url) -> bool:
+    route = url.fragment.partition("?")[0]
+    parts = [url.host, *url.path.split("/"), *route.split("/")[1:]]
+    return any(_LOGIN_WORD.fullmatch(part.partition(".")[0]) for part in parts)
 
 
 def _page_wanted(chain: Sequence[Url]) -> Url:

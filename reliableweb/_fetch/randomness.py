@@ -28,8 +28,9 @@ _SHORT_MARGIN = 14.0
 _NATS_PER_DIGIT = math.log(10)
 _NATS_PER_CASE_CHANGE = 1.5
 
-# A token may hold "-" and "_", or in base64 "+" and "/". It may also stand among words that these join.
-_CANDIDATES = [re.compile(f"[A-Za-z0-9{joiners}]{{{_MIN_SHORT_CHARS},}}") for joiners in ("", "_-", "+/")]
+# A token may hold "-" and "_", or in base64 "+" and "/", or come in groups. It may also stand among words.
+_JOINERS = ("", "_-", "+/", ".~:")
+_CANDIDATES = [re.compile(f"[A-Za-z0-9{joiners}]{{{_MIN_SHORT_CHARS},}}") for joiners in _JOINERS]
 _SLUG_WORDS = re.compile(r"^(?:[a-z]{2,}[-_])*[a-z]{4,}[-_]|[-_][a-z]{4,}(?:[-_]|$)")
 _ALPHABETS = [
     (re.compile("[0-9a-f]+|[0-9A-F]+"), 16),
@@ -40,6 +41,7 @@ _ALPHABETS = [
 _LARGEST_ALPHABET = 64
 _DATE = re.compile(r"(?<![0-9])(?:19[89]|20[0-3])[0-9](-?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12][0-9]|3[01])")
 _LONG_NUMBER = re.compile(f"[0-9]{{{MIN_CHARS}}}")
+_GROUPED_NUMBER = re.compile("[0-9]{3,}(?:[-_.~: +][0-9]{3,})+")
 _LETTER = re.compile("[A-Za-z]")
 _DIGIT = re.compile("[0-9]")
 _GAP = re.compile("[^A-Za-z0-9]")
@@ -49,6 +51,8 @@ _CASE_CHANGE = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 def holds_random_token(text: str) -> bool:
     text = _DATE.sub(" ", text)
     if _LONG_NUMBER.search(text):
+        return True
+    if any(len(_DIGIT.findall(number)) >= MIN_CHARS for number in _GROUPED_NUMBER.findall(text)):
         return True
     return any(_is_random(candidate) for candidate in _candidates(text) if _LETTER.search(candidate))
 

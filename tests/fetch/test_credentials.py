@@ -63,6 +63,13 @@ CREDENTIALS = """
 /playlist?list=PLx7Kq2LmZ9pRt4
 /holiday-plans-x7K-q2LmZ9
 /a?d=x7Kq2%2FLmZ9p%3D
+/d/4821-9937-1204-5518
+/j?id=482+993+1204
+/d/k8Jq.2LmZ.x9Pw.4RtY
+/d/k8Jq2L~mZx9Pw~4RtY
+/blob/da39a3ee5e6b4b0d3255bfef95601890afd80709
+/ada/tides/blob/main/x?access=da39a3ee5e6b4b0d3255bfef95601890afd80709
+/ada/tree/uploads/da39a3ee5e6b4b0d3255bfef95601890afd80709/plan.pdf
 """
 
 ORDINARY = """
@@ -77,6 +84,10 @@ ORDINARY = """
 /doi/10.1002/1097-0142(195009)3:5%3C779::AID-CNCR2820030504%3E3.0.CO;2-X
 /news/20240517093000/tides
 /questions/11227809/why-is-the-tide-late
+/seasons/2023-2024/tides
+/api/java.util.concurrent.ThreadPoolExecutor.html
+/dist/tides-3.12.1.tar.gz
+/wiki/Help:Contents
 /vuln/CVE-2024-3094
 /abs/2106.09685v2
 /wiki/List_of_Intel_Core_i7_processors_(2008%E2%80%932020)

@@ -8,7 +8,7 @@ from reliableweb import BlockedURL, ProviderError
 from reliableweb._net.network import Network
 from support import SAMPLES
 from support.engines import outcomes
-from support.fetches import READERS, RENDERED, SHELL, URL, asked
+from support.fetches import CHALLENGE, READERS, RENDERED, SHELL, URL, asked
 
 
 @pytest.mark.parametrize("place", ["first", "middle", "last"])
@@ -120,6 +120,24 @@ def test_a_page_behind_a_login_goes_to_no_reader(web, make_client, reply):
     assert not page.ok
     assert "login" in page.attempts[-1].detail
     assert asked(web) == {"direct"}
+
+
+@pytest.mark.parametrize("reply", [(SHELL, 200), (CHALLENGE, 403)], ids=["shell", "challenge"])
+@pytest.mark.parametrize(
+    ("target", "is_login"),
+    [
+        ("https://example.org/login?next=/page", True),
+        ("https://example.org/users/sign_in", True),
+        ("https://example.org/oauth2/v1/authorize?client=wiki", True),
+        ("https://sso.example.org/start", True),
+        ("https://example.org/blog/login-forms-explained", False),
+    ],
+)
+def test_a_redirect_to_a_login_address_goes_to_no_reader(web, make_client, reply, target, is_login):
+    web.add_page(URL, "", 302, {"Location": target})
+    web.add_page(target, *reply)
+    make_client().fetch(URL)
+    assert (asked(web) == {"direct"}) == is_login
 
 
 def test_a_page_with_a_bad_certificate_goes_to_no_reader(web, make_client, monkeypatch):
