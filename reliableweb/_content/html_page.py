@@ -102,6 +102,6 @@ def prepare(root: Element, url: str, checkpoint: Checkpoint) -> tuple[Metadata, 
     """Read a page's metadata and offers, then leave in its tree only what a visitor can see."""
     index = Index(root, checkpoint)
     metadata = read_metadata(index, url, checkpoint)
-    offers = read_offers(root, metadata.document.data, checkpoint)
+    offers = read_offers(index, metadata.document.data, checkpoint)
     keep_visible(root, checkpoint, index)
     return metadata, offers

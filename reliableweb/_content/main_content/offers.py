@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from reliableweb._content.html.elements import Checkpoint, Element, text_of
+from reliableweb._content.html.index import Index
 from reliableweb._content.invisible import visible_line
 from reliableweb._content.metadata.json_ld import Record, as_list, types_of
 
@@ -63,11 +64,11 @@ class Offer(NamedTuple):
         return price
 
 
-def read_offers(root: Element, data: Sequence[Record], checkpoint: Checkpoint) -> list[Offer]:
+def read_offers(index: Index, data: Sequence[Record], checkpoint: Checkpoint) -> list[Offer]:
     """The page's offers, from the best source that has any. Call it while the tree still has its meta tags."""
     # An article may state the price of a subscription, or of something that it reviews.
     needs_name = any(map(_is_article, data))
-    for things in (_json_ld_things(data), _microdata_things(root, checkpoint), _open_graph_things(root)):
+    for things in (_json_ld_things(data), _microdata_things(index, checkpoint), _open_graph_things(index.root)):
         offers = (offer for offer in map(_offer_of, things) if offer and (offer.name or not needs_name))
         distinct = dict.fromkeys(islice(offers, _MOST_OFFERS))
         if distinct:
@@ -95,15 +96,15 @@ def _json_ld_things(values: Iterable[Any], is_listed: bool = False) -> Iterator[
                 yield from _json_ld_things(as_list(record.get(key)), is_listed or key == "itemListElement")
 
 
-def _microdata_things(root: Element, checkpoint: Checkpoint) -> Iterator[Record]:
+def _microdata_things(index: Index, checkpoint: Checkpoint) -> Iterator[Record]:
     """Microdata, in the shape that JSON-LD would have."""
     properties: dict[Element, dict[str, Element]] = {}
-    # Asking for attributes is several times quicker than testing each element for them.
-    for attribute in root.xpath("descendant::*/@itemprop"):
+    root = index.root
+    for element in index.as_parsed("itemprop"):
         checkpoint()
-        if attribute == "name" or attribute in _MICRODATA_KEYS:
-            element = attribute.getparent()
-            properties.setdefault(_scope_of(element, root), {}).setdefault(str(attribute), element)
+        key = element.get("itemprop", "")
+        if key == "name" or key in _MICRODATA_KEYS:
+            properties.setdefault(_scope_of(element, root), {}).setdefault(key, element)
     offers: dict[Element, list[Record]] = {}
     for scope, elements in properties.items():
         checkpoint()
