@@ -76,3 +76,8 @@ class Cache(Generic[V]):
             if len(text) <= MAX_SHARED_CHARS:
                 shelf = self._kind.__name__
                 self._state.publish(self.key_in_store("cache", key), text, self._ttl, deadline, shelf=shelf)
+
+    def forget(self, key: Hashable, deadline: Deadline) -> None:
+        self._entries.put(key, None, 0, 0)
+        if self.is_shared:
+            self._state.delete(self.key_in_store("cache", key), deadline)
