@@ -13,7 +13,7 @@ from reliableweb._models import Outcome
 
 from .call_log import KEPT_SECONDS
 from .cooldowns import Cooldown
-from .ledger import Ledger, Refusal, Report
+from .ledger import HOUR, Ledger, Refusal, Report
 from .limits import Balance, Limits
 from .rate_headers import remainders
 from .shared import SharedState, store_key
@@ -23,6 +23,9 @@ from .store_caller import RETRY_SECONDS
 _BRIEF_REPORT_SECONDS = 60
 # For this long after a refusal, a published pace is more than an estimate.
 _RECENT_REFUSAL_SECONDS = 60
+_BACKOFF_FACTOR = 4.0
+_MAX_REPEATS = 10
+_MAX_BACKOFF_SECONDS = 4 * HOUR
 
 
 class Admission(NamedTuple):
@@ -98,8 +101,11 @@ class Allowance:
         self._change(move, deadline)
         return now
 
-    def streak_with(self, refusal: Refusal) -> int:
-        return self._ledger.streak_with(refusal)
+    def rest_after(self, refusal: Refusal, usual_seconds: float) -> float:
+        """The rest of a service that states no wait. It grows while the service keeps refusing."""
+        repeats = min(self._ledger.streak_with(refusal) - 1, _MAX_REPEATS)
+        longest = min(_MAX_BACKOFF_SECONDS, self._ledger.daily_room_in(refusal.at))
+        return max(usual_seconds, min(usual_seconds * _BACKOFF_FACTOR**repeats, longest))
 
     def refused(self, refusal: Refusal, deadline: Deadline) -> None:
         limits = self.limits()

@@ -34,9 +34,6 @@ COOLDOWN_SECONDS = {
 REFUSALS = (Outcome.RATE_LIMIT, Outcome.QUOTA)
 # These are the engine's or the reader's own. The other outcomes are the account's, and rest both.
 _FAULTS = (Outcome.TRANSIENT, Outcome.EMPTY)
-# A service that states no wait, and refuses again after its rest, rests this many times longer.
-_BACKOFF_FACTOR = 4
-_MAX_BACKOFF_SECONDS = 4 * HOUR
 # This many faults, or empty answers where others found results, in a row are no longer bad luck.
 STRIKES = 3
 _SHARE_LATENCY_SECONDS = 30.0
@@ -124,8 +121,7 @@ class Health:
         if seconds is None:
             seconds = COOLDOWN_SECONDS[outcome]
             if self.allowance:
-                repeats = min(self.allowance.streak_with(refusal) - 1, 10)
-                seconds = min(seconds * _BACKOFF_FACTOR ** max(0, repeats), _MAX_BACKOFF_SECONDS)
+                seconds = self.allowance.rest_after(refusal, seconds)
         self._rest(Cooldown.lasting(seconds, outcome, detail), deadline)
         if self.allowance:
             self.allowance.refused(refusal, deadline)
