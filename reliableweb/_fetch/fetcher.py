@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
+from reliableweb._content.walls.statuses import GONE
 from reliableweb._core.deadline import Deadline
 from reliableweb._core.process import is_interrupt
 from reliableweb._errors import ProviderError, WebError
-from reliableweb._models import Attempt, Page
+from reliableweb._models import Attempt, Outcome, Page
 from reliableweb._net.urls import Url
 from reliableweb._state.cache import Cache
 from reliableweb._state.leases import Leases
@@ -41,7 +42,7 @@ class Fetcher:
             return page
         job = Job(options, deadline, [url], self.timeout)
         if not options.may_share_flight:
-            return self._fetch_anew(job).page
+            return _compare(self._fetch_anew(job).page, options.previous)
         return self._flights.share(
             options.flight_key(url),
             deadline,
@@ -121,16 +122,39 @@ class Fetcher:
         finally:
             self.report(job.attempts)
         page = replace(verdict.page, attempts=tuple(job.attempts))
-        if page.ok and verdict.may_cache and job.options.writes_cache:
-            key = job.options.cache_key(job.chain[0])
-            self.cache.save(key, page, job.deadline, share=self._may_go_in_store(job))
-        return verdict._replace(page=page)
+        verdict = verdict._replace(page=page)
+        if job.options.writes_cache:
+            self._update_cache(job, verdict)
+        return verdict
+
+    def _update_cache(self, job: Job, verdict: Verdict) -> None:
+        key = job.options.cache_key(job.chain[0])
+        if verdict.page.ok and verdict.may_cache:
+            self.cache.save(key, verdict.page, job.deadline, share=self._may_go_in_store(job))
+        elif not job.options.reads_cache and _outdates_earlier_copy(verdict):
+            self.cache.forget(key, job.deadline)
 
     def _may_go_in_store(self, job: Job) -> bool:
         """A page behind a secret URL stays in this process."""
         if not self.cache.is_shared or not job.options.writes_cache:
             return False
         return not self.routes.hops.privacy.is_secret(job, job.deadline)
+
+
+def _compare(page: Page, previous: Page | None) -> Page:
+    """Many hosts never answer 304, so the text itself is compared too."""
+    if previous is None or not (previous.ok and page.ok):
+        return page
+    if (page.url, page.title, page.markdown) == (previous.url, previous.title, previous.markdown):
+        return replace(page, unchanged=True)
+    return page
+
+
+def _outdates_earlier_copy(verdict: Verdict) -> bool:
+    """The page has changed, gone, or moved behind a login. A refusal or a server's error says nothing of that."""
+    if verdict.page.ok:
+        return not verdict.page.unchanged
+    return verdict.page.status in GONE or verdict.outcome is Outcome.LOGIN
 
 
 def _ran_its_course(job: Job) -> bool:

@@ -71,6 +71,21 @@ def may_carry_headers(source: Url, target: Url) -> bool:
     return source.origin == f"http://{target.host}" and target.origin == f"https://{source.host}"
 
 
+def merge_cookies(given: str, received: str) -> str:
+    """One `Cookie` header from the caller's and the site's. What the site has just set wins."""
+    renewed = {_cookie_name(pair) for pair in _cookie_pairs(received)}
+    kept = [pair for pair in _cookie_pairs(given) if _cookie_name(pair) not in renewed]
+    return "; ".join(_cookie_pairs(received) + kept)
+
+
+def _cookie_pairs(header: str) -> list[str]:
+    return [pair.strip() for pair in header.split(";") if pair.strip()]
+
+
+def _cookie_name(pair: str) -> str:
+    return pair.partition("=")[0]
+
+
 def read_previous(previous: object) -> Page | None:
     if previous is not None and not isinstance(previous, Page):
         raise wrong("previous", "a Page (Page.from_dict makes one from a dict)", previous)
@@ -81,6 +96,8 @@ def conditions(previous: Page | None, url: Url) -> dict[str, str]:
     """The headers that ask whether `previous` has changed. There are none unless it came from this very URL."""
     if previous is None or not previous.ok or previous.via != "direct":
         return {}
+    if previous.truncated:
+        return {}  # a 304 would keep it cut for ever, though more time or a higher limit might give it whole
     if previous.url.partition("#")[0] != url.origin + url.target:
         return {}
     headers = {}

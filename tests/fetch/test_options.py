@@ -155,7 +155,7 @@ def test_only_a_readable_page_of_the_same_url_is_asked_after(local, server):
     url = serve_conditionally(server, "ETag", "If-None-Match", '"1"')
     first = local.fetch(url)
     for other in (replace(first, url=f"{url}?x"), replace(first, ok=False), replace(first, via="jina")):
-        assert not local.fetch(url, previous=other).unchanged
+        assert local.fetch(url, previous=other).attempts[0].status == 200
 
 
 def test_a_batch_takes_the_results_of_an_earlier_one(local, server):
@@ -186,6 +186,39 @@ def test_a_redirect_can_be_refused_before_it_is_requested(local, server):
     with pytest.raises(BlockedURL, match="not /there"):
         local._fetch(server.redirect("/", "/there"), options, Deadline(10))
     assert not server.asked("/there")
+
+
+def test_a_page_without_validators_is_unchanged_if_its_text_is(local, server):
+    url = server.page("/")
+    old = local.fetch(url)
+    assert local.fetch(url, previous=old).unchanged
+    assert not local.fetch(url).unchanged
+    server.page("/", ARTICLE.replace("twice", "once"))
+    assert not local.fetch(url, previous=old).unchanged
+
+
+def test_an_earlier_page_that_was_cut_is_downloaded_again(local, server):
+    url = server.page("/", headers={"ETag": '"1"'})
+    local.fetch(url, previous=replace(local.fetch(url), truncated=True))
+    assert "If-None-Match" not in server.seen[-1].headers
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "is_kept"),
+    [(404, {}, False), (410, {}, False), (200, {"Cache-Control": "no-store"}, False), (500, {}, True)],
+)
+def test_a_fresh_fetch_drops_a_cached_page_that_is_out_of_date(make_client, server, state, status, headers, is_kept):
+    client, other = (make_client(allow_private_network=True, readers="direct", state=state) for _ in range(2))
+    url = server.page("/")
+    client.fetch(url)
+    server.page("/", status=status, headers=headers)
+    client.fetch(url, fresh=True)
+    assert [client.fetch(url).cached, other.fetch(url).cached] == [is_kept, is_kept]
+
+
+@pytest.mark.parametrize("status", [429, 403])
+def test_an_absurd_wait_is_cut_to_a_day(local, server, status):
+    assert local.fetch(server.page("/", status=status, headers={"Retry-After": "1e99"})).retry_after == 86_400
 
 
 FRAMESET = '<frameset cols="20%,80%"><frame src="/menu"><frame name="main" src="/there"></frameset>'
