@@ -20,6 +20,7 @@ from reliableweb._net.urls import Url, from_header
 from reliableweb._settings.settings import Settings
 
 from .body import Body
+from .headers import merge_cookies
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _SHORT_BODY_BYTES = 4096
@@ -94,11 +95,8 @@ class Visit:
         # The jar adds nothing to a request that has the header already.
         given = str(request.headers.pop("Cookie", ""))
         received = get_cookie_header(self.cookies, request) or ""
-        # A cookie that the site has just set replaces the caller's of the same name.
-        renewed = {_cookie_name(pair) for pair in _cookie_pairs(received)}
-        kept = [pair for pair in _cookie_pairs(given) if _cookie_name(pair) not in renewed]
-        if kept or received:
-            request.headers["Cookie"] = "; ".join(_cookie_pairs(received) + kept)
+        if given or received:
+            request.headers["Cookie"] = merge_cookies(given, received)
 
     def _keep_cookies(self, request: PreparedRequest, response: Response) -> None:
         if "Set-Cookie" in response.headers:
@@ -115,14 +113,6 @@ class Visit:
         if kind is None:
             return Download(url, status, response.headers, truncated=truncated)
         return Download(url, status, response.headers, None, kind, body.data(), truncated)
-
-
-def _cookie_pairs(header: str) -> list[str]:
-    return [pair.strip() for pair in header.split(";") if pair.strip()]
-
-
-def _cookie_name(pair: str) -> str:
-    return pair.partition("=")[0]
 
 
 def _read_raw(url: Url, response: Response, limits: Limits) -> Download:

@@ -12,17 +12,16 @@ from typing import NamedTuple
 from reliableweb._content.documents.reader_text import clean_reader_text
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import BlockedURL, FetchTimeout, ProviderError, TooManyRedirects
-from reliableweb._models import Link, Outcome, Page
+from reliableweb._models import Outcome, Page
 from reliableweb._net.addresses import Address
 from reliableweb._net.urls import Url
 from reliableweb._settings.settings import Settings
-from reliableweb._state.rate_headers import stated_wait
 
 from .direct import ACCEPT_MARKDOWN, Download, Visit
 from .forwards import Forward, forward_in_page, is_raw_file, raw_address, redirect_of, refresh_in_header
 from .headers import conditions, may_carry_headers, page_headers
 from .job import STALL_SHARE, Job
-from .manners import SLOW_DOWN, Manners
+from .manners import SLOW_DOWN, Manners, wait_asked_for
 from .pages import Converter, Verdict
 from .privacy import Privacy
 from .robots import Robots
@@ -48,14 +47,14 @@ class Hops:
     privacy: Privacy
     converter: Converter
 
-    def read_page(self, job: Job) -> Arrival:
-        visit = self.new_visit()
+    def read_page(self, job: Job, visit: Visit | None = None) -> Arrival:
+        visit = visit or self.new_visit()
         previous = job.options.previous
         while True:
             download = self._raw_file(job) or self._get(job, visit)
             if download.status == 304 and previous and conditions(previous, job.url):
                 return Arrival(Verdict(_unchanged(previous, download), Outcome.OK, may_cache=False), download, visit)
-            result = redirect_of(download) or self.convert(job, download)
+            result = redirect_of(download) or self._convert(job, download)
             if isinstance(result, Verdict):
                 return Arrival(result, download, visit)
             self.move_on(job, result)
@@ -130,13 +129,13 @@ class Hops:
             return None
         return replace(download, url=job.url)
 
-    def convert(self, job: Job, download: Download) -> Verdict | Forward:
+    def _convert(self, job: Job, download: Download) -> Verdict | Forward:
         result = self.converter.from_download(download, job.options.shape, job.deadline, in_batch=job.options.in_batch)
         if isinstance(result, str):
             return forward_in_page(download, result, job.deadline.check)
-        page = replace(result.page, headers=page_headers(download.headers), links=_all_links(job, result.page))
+        page = replace(result.page, headers=page_headers(download.headers), links=job.links_of(result.page))
         if not page.ok:
-            page = replace(page, retry_after=job.retry_after or stated_wait(download.headers))
+            page = replace(page, retry_after=job.retry_after or wait_asked_for(download))
         elif job.options.prefer_markdown and download.content_type.lower().startswith("text/markdown"):
             # It stands for the HTML page, whose links would follow `include_links`.
             text = clean_reader_text(page.markdown, job.options.shape.include_links, self.settings.max_content_chars)
@@ -166,15 +165,6 @@ def _request_headers(job: Job) -> dict[str, str]:
     if job.options.headers:
         headers.update(callers_headers(job, job.url))
     return headers
-
-
-def _all_links(job: Job, page: Page) -> tuple[Link, ...]:
-    """A main frame's own links, then those around it. The site's menu is often another frame."""
-    if not job.links_around_frame:
-        return page.links
-    known = {page.url, *(link.url for link in page.links)}
-    around = {link.url: link for link in job.links_around_frame if link.url not in known}
-    return (*page.links, *around.values())
 
 
 def _unchanged(previous: Page, download: Download) -> Page:

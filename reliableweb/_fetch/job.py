@@ -6,10 +6,11 @@ import threading
 from dataclasses import dataclass, field, replace
 
 from reliableweb._core.deadline import Deadline
-from reliableweb._models import Attempt, Link
+from reliableweb._models import Attempt, Link, Page
 from reliableweb._net.urls import Url
 
 from .options import FetchOptions
+from .slots import Ticket
 
 # A direct attempt has stalled once it has used this share of the time that the fetch had left.
 STALL_SHARE = 1 / 3
@@ -74,6 +75,22 @@ class Job:
         if not self.options.in_batch:
             left = self.deadline.left() - STALL_SHARE * follower.left()
             self._left_when_follower_stalls = max(self._left_when_follower_stalls, left)
+
+    def wait_in_queue(self, ticket: Ticket, deadline: Deadline) -> None:
+        """The budget of a batch's item is for its own work, not for standing behind the client's other calls."""
+        if not self.options.in_batch:
+            ticket.wait(deadline)
+            return
+        with self.deadline.paused() as until_cancelled:
+            ticket.wait(until_cancelled)
+
+    def links_of(self, page: Page) -> tuple[Link, ...]:
+        """The page's own links, then those around its frame. A site's menu is often another frame."""
+        if not self.links_around_frame:
+            return page.links
+        known = {page.url, *(link.url for link in page.links)}
+        around = {link.url: link for link in self.links_around_frame if link.url not in known}
+        return (*page.links, *around.values())
 
     def snapshot(self) -> Job:
         return replace(self, chain=list(self.chain))

@@ -15,7 +15,7 @@ from reliableweb._state.stores.memory import Lru
 from .direct import Download
 from .job import Job
 from .options import PER_HOST
-from .slots import Slots, Ticket
+from .slots import Slots
 
 # The statuses by which a host asks us to slow down.
 SLOW_DOWN = (429, 503)
@@ -29,6 +29,15 @@ _MAX_TRIES = 4
 _MAX_TRIES_OF_BARE_503 = 2
 # A run of refusals is forgotten this long after its last rest.
 _FORGET_SECONDS = 30.0
+# Callers pass `retry_after` to timers and task queues, which an absurd number would overflow.
+_MAX_WAIT_SECONDS = 86_400.0
+
+
+def wait_asked_for(download: Download) -> float | None:
+    seconds = stated_wait(download.headers)
+    if seconds is None:
+        return None
+    return min(seconds, _MAX_WAIT_SECONDS)
 
 
 class Manners:
@@ -45,7 +54,9 @@ class Manners:
         while True:
             self._wait_for_host(job, crawl_delay)
             with self._slots.queue(job.url.authority) as ticket:
-                had_to_queue = self._wait_for_slot(job, ticket)
+                had_to_queue = ticket.called is not None
+                if had_to_queue:
+                    job.wait_in_queue(ticket, job.direct_deadline)
                 # Those before us in the queue may have been told to rest.
                 if not had_to_queue or not self._hosts.rest(job.url.authority, job.deadline):
                     yield
@@ -60,7 +71,7 @@ class Manners:
     def note_refusal(self, job: Job, download: Download) -> None:
         """Rest the host, for every worker."""
         host = job.url.authority
-        stated = stated_wait(download.headers)
+        stated = wait_asked_for(download)
         rest_seconds = self._hosts.refused(host, f"it answered {download.status}", stated, job.deadline)
         since = self._refusing_since.get(host) or time.monotonic()
         self._refusing_since.put(host, since, rest_seconds + _FORGET_SECONDS, 0)
@@ -71,20 +82,9 @@ class Manners:
         if job.retry_after is None or not job.options.in_batch:
             return False
         max_tries = _MAX_TRIES
-        if download.status == 503 and stated_wait(download.headers) is None:
+        if download.status == 503 and wait_asked_for(download) is None:
             max_tries = _MAX_TRIES_OF_BARE_503
         return tries < max_tries and job.retry_after < self._patience(job)
-
-    def _wait_for_slot(self, job: Job, ticket: Ticket) -> bool:
-        if not ticket.called:
-            return False
-        if not job.options.in_batch:
-            ticket.wait(job.direct_deadline)
-            return True
-        # The budget of a batch's item is for its own work, not for standing behind the client's other calls.
-        with job.deadline.paused() as until_cancelled:
-            ticket.wait(until_cancelled)
-        return True
 
     def _wait_for_host(self, job: Job, crawl_delay: float) -> None:
         host = job.url.authority
@@ -105,10 +105,7 @@ class Manners:
         """One thread at a time waits for the next turn, so that none is overtaken until its budget ends."""
         host = job.url.authority
         with self._delay_queue.queue(host) as ticket:
-            if job.options.in_batch:
-                self._wait_for_slot(job, ticket)
-            else:
-                ticket.wait(job.deadline)
+            job.wait_in_queue(ticket, job.deadline)
             return self._hosts.take_turn(host, job.deadline, max_wait=_time_to_spare(job), interval=seconds)
 
     def _patience(self, job: Job) -> float:

@@ -78,7 +78,8 @@ class Driver:
         emit("activity", tab, activity=await self._evaluate(tab, f"{_WATCHER}.activity()"))
 
     async def report_html(self, tab: str, max_chars: int) -> None:
-        shown = await self._evaluate(tab, f"[location.href, {_WATCHER}.html().slice(0, {max_chars})]")
+        html = f"{_WATCHER}.html().slice(0, {max_chars})"
+        shown = await self._evaluate(tab, f"[location.href, {html}, {_WATCHER}.hasPlaceholder()]")
         emit("html", tab, shown=shown)
 
     async def _evaluate(self, tab: str, expression: str) -> Any:
@@ -121,6 +122,7 @@ class Driver:
             "request",
             tab,
             id=paused["requestId"],
+            redirected_from=paused.get("redirectedRequestId", ""),
             frame=paused.get("frameId", ""),
             kind=paused["resourceType"],
             method=request["method"],

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import base64
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from requests.structures import CaseInsensitiveDict
+
 from reliableweb._core.deadline import Deadline
 from reliableweb._errors import TooLarge
+from reliableweb._fetch.headers import merge_cookies
 from reliableweb._net.stream import Limits
 from reliableweb._net.transport import Transport, body_chunks, prepare, too_large
 from reliableweb._net.urls import Url
@@ -32,6 +35,7 @@ class PageRequest:
     """A request as the driver reports it. Header names are in lower case; the body comes in parts, in Base64."""
 
     id: str
+    redirected_from: str
     frame: str
     kind: str
     method: str
@@ -55,28 +59,30 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def end_to_end(headers: Mapping[str, str] | list[tuple[str, str]]) -> list[tuple[str, str]]:
-    pairs = headers.items() if isinstance(headers, Mapping) else headers
-    return [(name, value) for name, value in pairs if name.lower() not in _TRANSPORT_HEADERS]
+def end_to_end(headers: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in headers if name.lower() not in _TRANSPORT_HEADERS]
 
 
 class Relay:
-    """For one rendering. `own_headers` gives the headers that replace the browser's for a URL."""
+    """For one rendering."""
 
-    def __init__(self, transport: Transport, max_bytes: int, own_headers: Callable[[Url], Mapping[str, str]]) -> None:
+    def __init__(self, transport: Transport, max_bytes: int, user_agent: str) -> None:
         self._transport = transport
         self._max_bytes = max_bytes
-        self._own_headers = own_headers
+        self._user_agent = user_agent
         self._lock = threading.Lock()
         self._requests = 0
         self._bytes = 0
 
-    def get(self, request: PageRequest, url: Url, deadline: Deadline) -> Reply | None:
+    def get(
+        self, request: PageRequest, url: Url, callers_headers: Mapping[str, str], deadline: Deadline
+    ) -> Reply | None:
         """The reply, or None for one that the page does not need. A redirect is left to the browser."""
         self._count(requests=1)
-        body = b"".join(map(base64.b64decode, request.body)) if request.method == "POST" else None
-        prepared = prepare(request.method, url, dict(end_to_end(request.headers)), body)
-        prepared.headers.update(self._own_headers(url))
+        body = None
+        if request.method == "POST":
+            body = b"".join(map(base64.b64decode, request.body))
+        prepared = prepare(request.method, url, self._headers_for(request, callers_headers), body)
         limits = Limits(deadline, self._max_bytes)
         # `redirected` has the name screened anew even on a kept connection, as for any URL that the page chose.
         with self._transport.open(prepared, url, limits, redirected=True, repeatable=body is None) as response:
@@ -88,7 +94,16 @@ class Relay:
                 self._count(size=len(chunk))
                 if len(content) > self._max_bytes:
                     raise too_large(self._max_bytes, "fetch_max_bytes")
-            return Reply(response.status_code, end_to_end(list(response.raw.headers.iteritems())), bytes(content))
+            return Reply(response.status_code, end_to_end(response.raw.headers.iteritems()), bytes(content))
+
+    def _headers_for(self, request: PageRequest, callers_headers: Mapping[str, str]) -> Mapping[str, str]:
+        headers = CaseInsensitiveDict(end_to_end(request.headers.items()))
+        headers["User-Agent"] = self._user_agent
+        for name, value in callers_headers.items():
+            if name.lower() == "cookie":
+                value = merge_cookies(value, headers.get("cookie", ""))
+            headers[name] = value
+        return headers
 
     def _count(self, *, requests: int = 0, size: int = 0) -> None:
         with self._lock:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from http.cookiejar import Cookie, CookieJar
 from typing import Any
 
@@ -13,13 +13,15 @@ from reliableweb._core.deadline import Deadline
 from reliableweb._core.pool import Pool
 from reliableweb._core.process import import_lock
 from reliableweb._fetch.direct import Download
+from reliableweb._fetch.slots import Slots, Ticket
 from reliableweb._net.transport import Transport
 from reliableweb._net.urls import Url
 from reliableweb._settings.settings import Settings
 
 from .process import DriverProcess, find_browser
 from .relay import Relay
-from .tab import Tab, Target
+from .tab import Tab
+from .traffic import Target, Traffic
 
 MAX_OPEN_PAGES = 4
 
@@ -30,48 +32,42 @@ class Browser:
         self._transport = transport
         self._pool = pool
         self._user_agent = user_agent
-        self._free_pages = threading.Semaphore(MAX_OPEN_PAGES)
+        self._pages = Slots(MAX_OPEN_PAGES)
         self._driver: DriverProcess | None = None
+
+    def queue(self) -> AbstractContextManager[Ticket]:
+        """Join the queue for a page. `open` is for those whose turn it is."""
+        return self._pages.queue("pages")
 
     @contextmanager
     def open(
         self,
-        url: Url,
+        first: Download,
         deadline: Deadline,
         *,
-        first: Download | None,
         cookies: CookieJar | None,
         headers: Callable[[Url], Mapping[str, str]],
         check_page: Callable[[Url], None],
     ) -> Iterator[Tab]:
-        """Begin to load a page. `headers` gives the caller's headers for each URL that the page requests."""
+        """Begin to run a downloaded page. `headers` gives the caller's headers for each URL that the page requests."""
         max_bytes = self._settings.fetch_max_bytes
-        relay = Relay(self._transport, max_bytes, lambda asked: {"User-Agent": self._user_agent, **headers(asked)})
-        target = Target(url, first, check_page, relay, max_bytes)
+        target = Target(first, check_page, headers, Relay(self._transport, max_bytes, self._user_agent))
         browser_cookies = [_as_browser_cookie(cookie) for cookie in cookies or ()]
         closed = threading.Event()
-        with self._free_page(deadline):
-            driver = self._running_driver()
-            name, events = driver.add_tab()
-            try:
-                driver.send("open", tab=name, url=str(url), user_agent=self._user_agent, cookies=browser_cookies)
-                yield Tab(driver, name, events, self._pool, target, deadline.within(deadline.left(), closed))
-            finally:
-                closed.set()  # ends the requests that are still out
-                driver.remove_tab(name)
+        deadline = deadline.within(deadline.left(), closed)
+        driver = self._running_driver()
+        name, events = driver.add_tab()
+        try:
+            driver.send("open", tab=name, url=str(first.url), user_agent=self._user_agent, cookies=browser_cookies)
+            traffic = Traffic(driver, events, self._pool, target, deadline)
+            yield Tab(driver, name, events, traffic, max_bytes, deadline)
+        finally:
+            closed.set()  # ends the requests that are still out
+            driver.remove_tab(name)
 
     def close(self) -> None:
         if self._driver:
             self._driver.close()
-
-    @contextmanager
-    def _free_page(self, deadline: Deadline) -> Iterator[None]:
-        while not self._free_pages.acquire(timeout=deadline.next_wait()):
-            pass
-        try:
-            yield
-        finally:
-            self._free_pages.release()
 
     def _running_driver(self) -> DriverProcess:
         with import_lock:

@@ -5,7 +5,8 @@
 
   const LONGEST_AWAITED_TIMER_MS = 3000;
   const timers = new Set();
-  const { setTimeout: realSetTimeout, clearTimeout: realClearTimeout } = window;
+  const intervals = new Set();
+  const { setTimeout: realSetTimeout, setInterval: realSetInterval, clearTimeout: realClearTimeout } = window;
   window.setTimeout = (callback, delay, ...rest) => {
     const id = realSetTimeout(callback, delay, ...rest);
     if (delay > 0 && delay <= LONGEST_AWAITED_TIMER_MS) {
@@ -14,8 +15,15 @@
     }
     return id;
   };
-  window.clearTimeout = (id) => {
+  window.setInterval = (callback, delay, ...rest) => {
+    const id = realSetInterval(callback, delay, ...rest);
+    if (!(delay > LONGEST_AWAITED_TIMER_MS)) intervals.add(id);
+    return id;
+  };
+  // Either function clears either kind.
+  window.clearTimeout = window.clearInterval = (id) => {
     timers.delete(id);
+    intervals.delete(id);
     realClearTimeout(id);
   };
 
@@ -41,12 +49,29 @@
     return copy;
   };
 
+  const PLACEHOLDERS = `[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]),
+    [class*=spinner i], [class*=skeleton i], [class~=loading i], [class~=loader i]`;
+  const WAITING_WORDS = [
+    "loading|please wait|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento|ładowanie|yükleniyor",
+    "загрузка|加载中|正在加载|載入中|読み込み中|로딩 중",
+  ].join("|");
+  // A line such as "Loading" or "Loading the article...", but not "Loading a kiln".
+  const WAITING_LINE = new RegExp(`^ *(${WAITING_WORDS})(.{0,40}(\\.\\.\\.|…))?[ .]*$`, "imu");
+
+  const isSeen = (element) =>
+    element.getClientRects().length > 0 && element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+
+  const hasPlaceholder = () =>
+    [...document.querySelectorAll(PLACEHOLDERS)].some(isSeen) || WAITING_LINE.test(document.body?.innerText ?? "");
+
   window[Symbol.for("reliableweb")] = {
     activity: () => ({
       is_loaded: document.readyState !== "loading",
       has_timers: timers.size > 0,
+      has_intervals: intervals.size > 0,
       version: `${performance.timeOrigin} ${changes}`,
     }),
     html: () => copyAsShown(document.documentElement).outerHTML,
+    hasPlaceholder,
   };
 })();

@@ -7,8 +7,11 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -17,6 +20,11 @@ from celery import Celery
 
 import reliableweb
 from reliableweb import Aborted, InvalidArgument
+from reliableweb._core.deadline import Deadline
+from reliableweb._fetch.browser.rendering import MAX_OPEN_PAGES
+from reliableweb._fetch.job import Job
+from reliableweb._fetch.slots import Ticket
+from reliableweb._net.urls import parse_url
 from support import EXAMPLES, sites
 from support.doors import PATIENCE, Hang
 from support.engines import eventually
@@ -162,6 +170,111 @@ def test_a_fetch_has_its_own_cookies_and_storage_and_loads_no_images(client, ser
     assert [seen.target for seen in server.asked("/seen")] == ["/seen?0", "/seen?0"]
     assert "reliableweb" in first["user-agent"]
     assert len(server.asked("/")) == 2 and not server.asked("/picture") and not server.asked("/film")
+
+
+def cookies_of(seen):
+    return set(seen.headers.get("Cookie", "").split("; "))
+
+
+def test_the_callers_cookie_joins_those_that_the_page_sets(client, server):
+    url = server.page("/", shell(f"document.cookie = 'csrf=1'; fetch('/api').then(() => {SHOW})"))
+    client.fetch(url, headers={"Cookie": "session=alice"})
+    assert cookies_of(server.asked("/api")[0]) == {"csrf=1", "session=alice"}
+
+
+@pytest.mark.parametrize("referrer", ["origin", "no-referrer"])
+def test_another_site_cannot_send_a_request_with_the_callers_headers(client, server, referrer):
+    policy = f'<meta name="referrer" content="{referrer}">'
+    with Server() as other:
+        advertisement = f"""{policy}<iframe src="{server.url}/foreign"></iframe><script>
+            const send = (method) => fetch("{server.url}/foreign", {{method, mode: "no-cors"}});
+            onload = () => send("POST").then(() => send("GET")).then(() => top.postMessage("sent", "*"))</script>"""
+        server.page("/foreign")
+        server.redirect("/moved", "/own")
+        bounce = other.redirect("/bounce", f"{server.url}/foreign")
+        script = f"""onmessage = () => fetch("{bounce}", {{mode: "no-cors"}})
+            .then(() => fetch("/moved")).then(() => {SHOW})"""
+        html = f'{shell(script)}{policy}<iframe hidden src="{other.page("/", advertisement)}"></iframe>'
+        assert has_text(client.fetch(server.page("/", html), headers={"Authorization": "secret"}).markdown)
+    assert [seen.headers.get("Authorization") for seen in server.asked("/foreign")] == [None] * 4
+    assert server.asked("/own")[0].headers["Authorization"] == "secret"
+
+
+HEADER = (
+    "root.innerHTML = '<h1>Help centre</h1><p>Find answers to common questions about billing, shipping and your "
+    "account, or get in touch with our friendly support team at any time of the day.</p>'"
+)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "source", "status", "is_ok", "is_cut"),
+    [
+        (HEADER, "/api", 500, False, True),
+        (HEADER, "http://127.0.0.2:1/api", 200, True, True),
+        (HEADER, "/api", 401, True, False),
+        (f"{SHOW}.repeat(3)", "/api", 429, True, True),
+        (f"{SHOW}.repeat(3)", "http://127.0.0.2:1/api", 200, True, False),
+    ],
+    ids=["own data", "refused data", "not logged in", "own data of a long page", "tracker of a long page"],
+)
+def test_a_page_whose_request_failed_says_so_and_is_not_cached(client, server, drawn, source, status, is_ok, is_cut):
+    server.page("/api", "No.", status)
+    url = parse_url(server.page("/", shell(f"{drawn}; fetch('{source}')")))
+    verdict = client._fetcher().routes.get_page(Job(client._fetch_options(), Deadline(90), [url], 90))
+    assert (verdict.page.ok, verdict.page.truncated) == (is_ok, is_cut)
+    assert (verdict.page.ok and verdict.may_cache) == (not is_cut)
+
+
+@pytest.mark.parametrize("sign", ["<p>Loading...</p>", "<div class=spinner></div>", None])
+def test_a_short_page_is_watched_while_it_shows_that_more_is_coming(client, server, sign):
+    # A worker's timer is one that we cannot see.
+    worker = "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 800)'])))"
+    script = f"root.innerHTML += '{sign}'; {worker}.onmessage = () => root.innerHTML = {TEXT!r}"
+    if sign is None:
+        script = f"const id = setInterval(() => {{ clearInterval(id); {SHOW} }}, 800)"
+    page = client.fetch(server.page("/", shell(f"{HEADER}; {script}")))
+    assert has_text(page.markdown) and not page.truncated
+
+
+def test_a_batch_is_not_charged_for_its_wait_for_a_page(chromium, make_client, server, monkeypatch):
+    client = make_client(**SETTINGS, workers=0)
+    client.fetch(server.page("/first", shell(SHOW)))
+    ahead = []
+    monkeypatch.setattr("reliableweb._core.deadline.time", clock_that_jumps(ahead))
+    queued, wait = threading.Event(), Ticket.wait
+    monkeypatch.setattr(Ticket, "wait", lambda *arguments: (queued.set(), wait(*arguments)))
+    with ThreadPoolExecutor(1) as pool:
+        with ExitStack() as others:
+            for _ in range(MAX_OPEN_PAGES):
+                others.enter_context(client._fetcher().routes.rendering.get_browser().queue())
+            batch = pool.submit(lambda: list(client.fetch_many([server.page("/", shell(SHOW))])))
+            assert queued.wait(PATIENCE)
+            ahead.append(1000)
+        [(_, page)] = batch.result()
+    assert page.ok
+
+
+def clock_that_jumps(ahead):
+    return SimpleNamespace(monotonic=lambda: time.monotonic() + sum(ahead), sleep=time.sleep)
+
+
+def test_a_frame_that_a_script_adds_is_followed(client, server):
+    inner = server.page("/inner", shell(SHOW))
+    page = client.fetch(server.page("/", shell("root.innerHTML = '<iframe src=/inner></iframe>'")))
+    assert (page.url, page.via) == (inner, "browser") and has_text(page.markdown)
+
+
+@pytest.mark.parametrize(("declared", "encoding"), [("", "utf-8"), ("<meta charset=windows-1252>", "cp1252")])
+def test_a_page_is_decoded_as_a_direct_fetch_would(client, server, declared, encoding):
+    html = declared + shell(f"{SHOW} + '<p>Café — crème</p>'")
+    url = server.page("/", html.encode(encoding), headers={"Content-Type": "text/html"})
+    assert "Café — crème" in client.fetch(url, main_content=False).markdown
+
+
+def test_a_page_that_keeps_its_state_in_an_overlong_address_is_read(client, server):
+    url = server.page("/", shell(f"history.replaceState(null, '', '/?' + 'a'.repeat(3000)); {SHOW}"))
+    page = client.fetch(url)
+    assert page.ok and page.url == url
 
 
 def test_text_in_web_components_is_read(client, server):
