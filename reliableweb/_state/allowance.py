@@ -13,7 +13,7 @@ from reliableweb._models import Outcome
 
 from .call_log import KEPT_SECONDS
 from .cooldowns import Cooldown
-from .ledger import HOUR, Ledger, Refusal, Report
+from .ledger import DAY, HOUR, Ledger, Refusal, Report
 from .limits import Balance, Limits
 from .rate_headers import remainders
 from .shared import SharedState, store_key
@@ -25,6 +25,7 @@ _BRIEF_REPORT_SECONDS = 60
 _RECENT_REFUSAL_SECONDS = 60
 _BACKOFF_FACTOR = 4.0
 _MAX_REPEATS = 10
+_SHORTEST_REST_SECONDS = 60.0
 _MAX_BACKOFF_SECONDS = 4 * HOUR
 
 
@@ -104,8 +105,11 @@ class Allowance:
     def rest_after(self, refusal: Refusal, usual_seconds: float) -> float:
         """The rest of a service that states no wait. It grows while the service keeps refusing."""
         repeats = min(self._ledger.streak_with(refusal) - 1, _MAX_REPEATS)
-        longest = min(_MAX_BACKOFF_SECONDS, self._ledger.daily_room_in(refusal.at))
-        return max(usual_seconds, min(usual_seconds * _BACKOFF_FACTOR**repeats, longest))
+        seconds = min(usual_seconds * _BACKOFF_FACTOR**repeats, _MAX_BACKOFF_SECONDS)
+        shortest = usual_seconds
+        if any(limit.seconds == DAY for limit in self._ledger.learnt_by(refusal.at)):
+            shortest = _SHORTEST_REST_SECONDS  # the count of a known daily limit tells better than a guess
+        return max(shortest, min(seconds, self._ledger.daily_room_in(refusal.at)))
 
     def refused(self, refusal: Refusal, deadline: Deadline) -> None:
         limits = self.limits()

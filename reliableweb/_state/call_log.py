@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from reliableweb._settings.limits import PERIODS
 
 KEPT_SECONDS = PERIODS["month"]
-# A short log is exact. A longer one is thinned out whenever it has grown by a step.
-_EXACT_ENTRIES = 256
+# The latest calls stay exact, which is all that a small allowance needs. Older ones are thinned out in steps.
+_EXACT_ENTRIES = 200
 _THINNING_STEP = 32
 # Thinning moves a call later by at most this share of its age. So it may be counted too long, but never too briefly.
 _ERROR_SHARE = 1 / 32
@@ -48,7 +48,7 @@ class CallLog:
         place = bisect_right(self.times, moment)  # not always the end: the clocks of two hosts differ
         times = (*self.times[first:place], moment, *self.times[place:])
         counts = (*self.counts[first:place], 1, *self.counts[place:])
-        if len(times) >= _EXACT_ENTRIES and len(times) % _THINNING_STEP == 0:
+        if len(times) > _EXACT_ENTRIES and len(times) % _THINNING_STEP == 0:
             return CallLog(times, counts)._thinned(moment)
         return CallLog(times, counts)
 
@@ -63,11 +63,12 @@ class CallLog:
 
     def _thinned(self, now: float) -> CallLog:
         """Round each time up to a power of two that suits its age. Such steps nest, so errors do not add up."""
+        exact_from = min(now, self.times[-_EXACT_ENTRIES])
         merged: dict[float, int] = {}
         for moment, count in zip(self.times, self.counts, strict=True):
-            if moment < now:
+            if moment < exact_from:
                 step = 2.0 ** math.floor(math.log2((now - moment) * _ERROR_SHARE))
-                moment = math.ceil(moment / step) * step
+                moment = min(math.ceil(moment / step) * step, exact_from)
             merged[moment] = merged.get(moment, 0) + count
         times = tuple(sorted(merged))
         return CallLog(times, tuple(merged[moment] for moment in times))

@@ -215,3 +215,13 @@ def test_a_call_that_stands_in_line_is_not_sent_after_a_refusal_or_for_nobody(se
             assert second.exception() and not queue.waiting
         only.gate.set()
     assert (bool(first.exception()), bool(second.exception()), only.calls) == (ending == "refusal", True, 1)
+
+
+@pytest.mark.parametrize("refusal", ["rate_limit", "quota"])
+def test_a_silent_services_rest_ends_when_yesterdays_calls_leave_the_day(make_client, clock, refusal):
+    client = make_client(engines=[Metered("a", 3, refusal=refusal)])
+    spread(client, clock, 3, 60)
+    for pause in (60, 2 * HOUR, 5 * HOUR, 5 * HOUR, 11 * HOUR):
+        clock.skip(pause)
+        assert spread(client, clock, 1, 0) == [set()]
+    assert client.status()["a"].seconds_left == pytest.approx(HOUR - 120, abs=60)

@@ -108,7 +108,7 @@ def test_a_long_log_stays_small_and_never_counts_too_few():
         now += draw.expovariate(1 / draw.choice([0.1, 30, 2000]))
         log = log.with_call(now)
         moments.append(now)
-    assert len(log.times) < 500
+    assert len(log.times) < 700
     for window in (1, 60, 3600, 86400, 30 * 86400):
         exact, generous = (sum(moment > now - span for moment in moments) for span in (window, window * 1.04))
         assert exact <= log.count_since(now - window) <= generous
