@@ -54,11 +54,7 @@ def read_page(site: Site, redirects: Redirects, earlier: Page | None, is_current
     url = redirects.source
     if earlier:
         url = tidy(parse_url(earlier.url))  # its validators belong to this spelling
-    page = site.fetch(url, redirects.check, earlier)
-    # Servers that give no validators send the whole page again.
-    if earlier and page.ok and (page.markdown, page.title) == (earlier.markdown, earlier.title):
-        return replace(page, unchanged=True)
-    return page
+    return site.fetch(url, redirects.check, earlier)
 
 
 def read_start_page(site: Site, url: Url, earlier: EarlierPages) -> Page:
