@@ -1,6 +1,8 @@
 import copy
 import json
 import pickle
+from itertools import product
+from urllib.parse import urljoin
 
 import pytest
 
@@ -80,3 +82,18 @@ def test_anchors_give_the_first_words_at_each_fragment():
         "last": "tides.at(port)",
         "tides.at": "tides.at(port)",
     }
+
+
+@pytest.mark.parametrize("base", [URL, "https://shore.example", "https://shore.example/a//b/;v?q=1/2#top"])
+def test_relative_links_are_resolved_as_the_standard_library_does(base):
+    pieces = ["", "/", "../", "./", "a", "b.html", "..", ";v", "?q=/", "?", "#part", "#", "é"]
+    references = {"".join(parts) for parts in product(pieces, repeat=3)}
+    references = [reference for reference in sorted(references) if reference[:1] not in ("", "#")]
+    html = "".join(f'<a href="{reference}">Link</a>' for reference in references)
+    wanted = dict.fromkeys(urljoin(base, reference) for reference in references)
+    assert [link.url for link in extract(html, base).links] == list(wanted)
+
+
+def test_a_link_to_a_part_of_the_page_keeps_the_pages_query():
+    markdown = extract('<p>See <a href="#crabs">crabs</a>.</p>', f"{URL}?page=2#top", include_links=True).markdown
+    assert markdown == f"See [crabs]({URL}?page=2#crabs)."
