@@ -11,6 +11,7 @@ import time
 from reliableweb import extract
 
 HIDING = "<style>.a{display:none}.s{text-decoration:line-through}</style>"
+NESTED_RULES = "<style>" + ".z .y .b{display:none}" * 9 + "</style><b class='z y'></b>"
 # Each page is a start, then a piece repeated. `@` in a piece stands for the number of the repetition.
 SHAPES = {
     "text between scripts": ("<div>", "some text between them<script></script>"),
@@ -49,6 +50,10 @@ SHAPES = {
     "icons in cells": ("<table>", "<tr><td>a<td><svg class=check></svg>"),
     "formulas": ("<p>", "<span class=MathJax>x</span><script type=math/tex>x</script>"),
     "emphasis": ("<p>", "<b>a</b><i>b</i>"),
+    "nested selectors": (NESTED_RULES + "<div>" * 200, "<i class=b>a</i>"),
+    "a removed branch": ("<p>text<div hidden><div>" + "<br>" * 20_000, "<i class=b></i>"),
+    "deep bylines": ("<div>" * 200, "<i class=date>a</i>"),
+    "nested fields": ("<textarea data-lang=c>go();</textarea><div>" * 200, "text "),
     "reversed list": ("<ol reversed>", "<li>a"),
 }
 

@@ -39,6 +39,8 @@ _UNESCAPED_NAME = re.compile(r"[.#][\w-]+")
 _FOR_ANY_SCREEN = ("", "all", "screen")
 # Many rules for a class that many elements have would take quadratic time.
 _MAX_RULES_PER_NAME = 8
+# Each try of a nested selector may look at hundreds of elements around the candidate.
+_MAX_NESTED_TRIES = 2000
 
 
 class _Rule(NamedTuple):
@@ -82,10 +84,15 @@ class StyleSheet:
         candidates = index.with_class([name[1:] for name in selectors if name.startswith(".")])
         candidates += index.with_id({name[1:] for name in selectors if name.startswith("#")})
         found = []
+        nested_tries = 0
         for element in candidates:
             self._checkpoint()
             for name in names_of(element):
                 for selector in selectors.get(name, ()):
+                    if len(selector.steps) > 1:
+                        nested_tries += 1
+                        if nested_tries > _MAX_NESTED_TRIES:
+                            continue
                     if selects(selector.steps, element):
                         found.append(Match(element, selector.style, selector.position))
         return found
