@@ -13,7 +13,7 @@ from reliableweb._errors import InvalidArgument
 from reliableweb._models import Page, Research, SearchResults
 from reliableweb._research.given_sources import Sources, read_sources
 from reliableweb._research.researcher import BUDGET_SECONDS, SEARCH_SHARE, Researcher
-from reliableweb._search.options import Filters, read_options
+from reliableweb._search.options import Filters, check_filter_names, read_options
 from reliableweb._settings.arguments import check_count, start_clock
 
 from .fetching import FetchVerbs
@@ -41,6 +41,7 @@ class ResearchVerbs(SearchVerbs, FetchVerbs):
 
         With `sources`, which are URLs or the results of an earlier search, no search is made.
         """
+        check_filter_names("research", filters)
         page_count = DEFAULT_RESEARCH_PAGES
         if max_pages is not None:
             page_count = check_count("max_pages", max_pages, MAX_RESEARCH_PAGES)

@@ -13,7 +13,7 @@ from reliableweb._core.deadline import Deadline
 from reliableweb._errors import ProviderError, WebError
 from reliableweb._models import SearchResults
 from reliableweb._search.option_values import read_query
-from reliableweb._search.options import Day, Domains, Filters, SearchOptions, read_options
+from reliableweb._search.options import Day, Domains, Filters, SearchOptions, check_filter_names, read_options
 from reliableweb._search.searcher import Searcher
 from reliableweb._settings.arguments import start_clock
 
@@ -90,6 +90,7 @@ class SearchVerbs(BaseClient):
 
         Each item replaces the one before, and the last is what `search` returns.
         """
+        check_filter_names("search_stream", filters)
         options = read_options(query, max_results, **filters)
         stream = self._search_stream(options, start_clock(budget, self.search_budget, cancel))
         return _each_as_asked(stream, query)
@@ -109,6 +110,7 @@ class SearchVerbs(BaseClient):
         A search that fails yields its `WebError` in place of the results. Each query has its own `budget`, within which
         it waits for short cooldowns to end.
         """
+        check_filter_names("search_many", filters)
         read_options("any query", max_results, **filters)  # a wrong filter is the caller's error, not each query's
 
         def search_one(query: str, deadline: Deadline) -> SearchResults:

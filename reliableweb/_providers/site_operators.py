@@ -5,25 +5,40 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from reliableweb._net.domains import parse_site
+
+_OPENING = r"[(\[{<`'（]"
+_CLOSING = r"[)\]}>`'）]"
+# Chinese and Japanese put no space between a domain and the next word.
+_DOMAIN_BEFORE_CJK = r"[a-z0-9.-]+ \. [a-z]+ (?= [\u3040-\u9fff\uac00-\ud7af] )"
 # As in `x.org` and `x.org/wiki/Pool_(sea)`. A closing bracket of its own ends a group of operators.
-_SITE = r"""(?: [^\s"|,;()] | \([^\s()]*\) )+"""
+_SITE = rf"""(?: {_DOMAIN_BEFORE_CJK} | (?: [^\s"“”|,;()\[\]{{}}<>`'（），、；？！…] | \([^\s()]*\) | '\w )+ )"""
 _DOMAIN_AHEAD = r"(?= [\w-]+ \. [a-z] )"
+_SEPARATOR = r"(?: , | [ ] (?-i:OR) [ ] )"
+_SITES = rf"{_SITE} (?: {_SEPARATOR} {_DOMAIN_AHEAD} {_SITE} )*"
 _NEGATION = r"(?P<negation> [-–−] | (?-i:NOT) [ ] )?"
 # A quoted phrase is matched first, so that an operator inside it stays text. So does the end of `website:`.
+# After a digit, a quotation mark stands for inches.
 _PHRASE_OR_OPERATOR = re.compile(
     rf"""
-    " [^"]* "
+    (?<!\d) " [^"]* " | “ [^“”]* ”
     | (?<![a-z0-9_/.-]) {_NEGATION} \+? site [:：] (?: [ ] {_DOMAIN_AHEAD} )?
-      (?P<sites> " {_SITE} " | {_SITE} (?: , {_DOMAIN_AHEAD} {_SITE} )* )
+      (?: (?: ["“] | {_OPENING} ) (?P<enclosed> {_SITES} ) (?: ["”] | {_CLOSING} ) | (?P<bare> {_SITES} ) )
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# Any other word without a dot is no site, as in `mvn site:deploy`.
+_SUFFIX = re.compile(r"[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|dev|app", re.IGNORECASE)
+_FROM_WILDCARD_ON = re.compile(r"(?<=[^/])/[^/]*\*.*")
 
 # Stands where an operator was, until the words and brackets that joined the operators are gone too.
 _GAP = "\0"
 _GAPS = rf"{_GAP} (?: [ ]? (?: (?i: or | and ) [ ] | [|,;] [ ]? )? {_GAP} )*"
 _GROUP = re.compile(
-    rf"(?: \b AND [ ] )? (?: {_NEGATION} \( [ ]? {_GAPS} [ ]? \) | {_GAPS} ) [,;]? (?: [ ] AND \b )?", re.VERBOSE
+    rf"""
+    (?: \b AND [ ] )? (?: {_NEGATION} {_OPENING} [ ]? {_GAPS} [ ]? {_CLOSING} | {_GAPS} ) [,;，；]? (?: [ ] AND \b )?
+    """,
+    re.VERBOSE,
 )
 
 
@@ -33,30 +48,60 @@ class SplitQuery(NamedTuple):
     exclude: list[str]
 
 
+class _Operator(NamedTuple):
+    sites: list[str]
+    is_negated: bool
+
+
 def split_site_operators(query: str) -> SplitQuery:
-    """The query without its operators, and the sites that they name. Its white space must be single spaces."""
+    """The query without its operators, and the sites that they name. Its white space must be single spaces.
+
+    An operator that names no site stays in the text: a query may be anything that a visitor types.
+    """
     if "site" not in query.lower():
         return SplitQuery(query, [], [])
-    operators: list[re.Match[str]] = []
+    operators: list[_Operator] = []
     include: list[str] = []
     exclude: list[str] = []
 
     def leave_gap(match: re.Match[str]) -> str:
-        if not match["sites"]:
+        operator = _read_operator(match)
+        if not operator:
             return match[0]
-        operators.append(match)
+        operators.append(operator)
         return _GAP
 
     def close_gaps(group: re.Match[str]) -> str:
         for _ in range(group[0].count(_GAP)):
             operator = operators.pop(0)
-            sites = operator["sites"].rstrip(".?!").strip("\"'“”").split(",")
-            if operator["negation"] or group["negation"]:
-                exclude.extend(sites)
+            if operator.is_negated or group["negation"]:
+                exclude.extend(operator.sites)
             else:
-                include.extend(sites)
+                include.extend(operator.sites)
         return " "
 
     text = _PHRASE_OR_OPERATOR.sub(leave_gap, query.replace(_GAP, " "))
     text = _GROUP.sub(close_gaps, text)
     return SplitQuery(" ".join(text.split()), include, exclude)
+
+
+def _read_operator(match: re.Match[str]) -> _Operator | None:
+    written = match["enclosed"] or match["bare"]
+    if not written:
+        return None
+    is_negated = bool(match["negation"])
+    sites = re.split(_SEPARATOR, written.rstrip(".?!"), flags=re.VERBOSE)
+    if not is_negated:
+        # All that `x.org/r/*/new` asks for is in `x.org/r`. To exclude that much would lose pages.
+        sites = [_FROM_WILDCARD_ON.sub("", site) for site in sites]
+    if not all(map(_is_site, sites)):
+        return None
+    return _Operator(sites, is_negated)
+
+
+def _is_site(text: str) -> bool:
+    try:
+        parse_site(text)
+    except ValueError:
+        return False
+    return "." in text or bool(_SUFFIX.fullmatch(text))

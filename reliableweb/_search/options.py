@@ -127,6 +127,13 @@ def _plausible(day: date, now: datetime) -> date:
     return min(max(day, EARLIEST_DAY), now.date() + _ONE_DAY)
 
 
+def check_filter_names(verb: str, filters: Iterable[str]) -> None:
+    """Refuse an unknown keyword as Python would, in the name of the verb that the user called."""
+    for name in filters:
+        if name not in Filters.__annotations__:
+            raise TypeError(f"{verb}() got an unexpected keyword argument {name!r}")
+
+
 def read_options(
     query: Any,
     max_results: Any,

@@ -57,6 +57,18 @@ def client(engine, make_client):
         ("site:x.org", "x.org", ["x.org"], []),
         ('the "site:x.org" operator', 'the "site:x.org" operator', [], []),
         ("website:x.org on-site:rules", "website:x.org on-site:rules", [], []),
+        ("pools site:(x.org OR y.org)", "pools", ["x.org", "y.org"], []),
+        ("pools site:x.org OR y.org", "pools", ["x.org", "y.org"], []),
+        ("pools site:x.org/r/*/comments", "pools", ["x.org"], []),
+        ("pools site:https://*.x.org/*", "pools", ["x.org"], []),
+        ("pools site:de OR site:GOV OR site:.museum", "pools", ["de", "gov", "museum"], []),
+        ("pools site:<x.org> [site:y.org] `site:z.org`", "pools", ["x.org", "y.org", "z.org"], []),
+        ("'site:x.org' pools site:'y.org'", "pools", ["x.org", "y.org"], []),
+        ("site:x.org潮池", "潮池", ["x.org"], []),
+        ("site:x.org，潮池", "潮池", ["x.org"], []),
+        ("潮池（site:x.org）", "潮池", ["x.org"], []),
+        ('27" site:x.org 32" screens', '27" 32" screens', ["x.org"], []),
+        ("mvn site:deploy site:x.org", "mvn site:deploy", ["x.org"], []),
         ("building site: safety rules", "building site: safety rules", [], []),
     ],
 )
@@ -66,7 +78,34 @@ def test_site_operators_become_the_domain_filters(client, engine, query, text, i
     assert (asked.text, list(asked.include_domains), list(asked.exclude_domains)) == (text, include, exclude)
 
 
-@pytest.mark.parametrize("piece", ["site:", "(site:a", "site:a.b,", 'site:"', "site:a or "])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "site:install",
+        "site:2024",
+        "site:<domain>",
+        "site:...",
+        "site:https://",
+        "site:shop.*",
+        "-site:x.org/*/old",
+        "“site:x.org”",
+    ],
+)
+def test_an_operator_that_names_no_site_stays_text(client, engine, words):
+    client.search(f"what is {words}")
+    [asked] = engine.queries
+    assert (asked.text, asked.include_domains, asked.exclude_domains) == (f"what is {words}", (), ())
+
+
+@pytest.mark.parametrize("verb", ["search_stream", "search_many", "research"])
+def test_an_unknown_keyword_is_refused_in_the_verbs_name(client, verb):
+    with pytest.raises(TypeError, match=rf"^{verb}\(\) got an unexpected keyword argument 'timelimit'"):
+        getattr(client, verb)("q", timelimit="d")
+
+
+@pytest.mark.parametrize(
+    "piece", ["site:(a.b OR ", "a.b潮,site:[", "site:", "(site:a", "site:a.b,", 'site:"', "site:a or "]
+)
 def test_a_query_of_nothing_but_operators_ends(client, piece):
     """A careless pattern would backtrack on these for hours."""
     with suppress(InvalidArgument):
@@ -145,7 +184,7 @@ def test_every_verb_takes_the_filters(client, engine):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *[("query", value) for value in ("", " \n", "x" * 2001, None, b"q", ["q"], "-site:x.org", "q site:a*b.org")],
+        *[("query", value) for value in ("", " \n", "x" * 2001, None, b"q", ["q"], "-site:x.org")],
         *[("max_results", value) for value in (0, -1, 101, "5", 2.5, True, None)],
         *[("time_range", value) for value in ("decade", 7, ["day"])],
         *[("include_domains", value) for value in (5, [None], ["a b"], [""], "a*b.org")],
