@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 
+from reliableweb._core.dates import parse_date
 from reliableweb._errors import InvalidArgument, InvalidURL
-from reliableweb._models import Result, SearchResults
+from reliableweb._models import Attempt, Outcome, Result, SearchResults
 from reliableweb._net.urls import parse_url
 from reliableweb._search.options import SearchOptions
 from reliableweb._settings.arguments import wrong
@@ -28,11 +29,14 @@ def read_sources(sources: Sources, options: SearchOptions) -> SearchResults:
         raise InvalidArgument(f"sources has more than {_MOST_SOURCES:,} entries")
 
     results: dict[str, Result] = {}
+    withheld = []
     for source in listed:
         if isinstance(source, str):
             source = Result(source)
         if not isinstance(source, Result):
             raise wrong("each of sources", "a URL or a Result", source)
+        # A date from the caller's database may have no zone, or no clock.
+        source = replace(source, published=parse_date(source.published))
         try:
             url = parse_url(source.url)
         except InvalidURL:
@@ -41,5 +45,7 @@ def read_sources(sources: Sources, options: SearchOptions) -> SearchResults:
             continue
         if options.admits(url):
             results.setdefault(str(url._replace(fragment="")), replace(source, url=str(url)))
+        else:
+            withheld.append(Attempt("direct", Outcome.WITHHELD, detail="outside the domain filters"))
     is_degraded = isinstance(sources, SearchResults) and sources.degraded
-    return SearchResults(options.text, tuple(results.values()), degraded=is_degraded)
+    return SearchResults(options.text, tuple(results.values()), attempts=tuple(withheld), degraded=is_degraded)

@@ -61,7 +61,8 @@ class Researcher:
 
 def _check_that_engines_were_asked(found: SearchResults) -> None:
     """An empty brief would read as if the web had nothing on the question."""
-    if found.attempts and all(attempt.outcome is Outcome.WITHHELD for attempt in found.attempts):
+    of_engines = [attempt for attempt in found.attempts if attempt.provider != "direct"]
+    if of_engines and all(attempt.outcome is Outcome.WITHHELD for attempt in of_engines):
         message = "no engine here can apply a filter of this search, such as time_range: search without it"
         raise ProviderError(message, attempts=found.attempts, retryable=False)
 
@@ -75,10 +76,12 @@ def _apply_filters(
     attempts: list[Attempt] = []
     for result, (page, page_attempts, is_forbidden) in zip(results, readings, strict=True):
         attempts += page_attempts
-        if page and not options.admits(parse_url(page.url)):
+        is_filtered_out = page is not None and not options.admits(parse_url(page.url))
+        if is_filtered_out:
+            attempts.append(Attempt("direct", Outcome.WITHHELD, detail="redirected outside the domain filters"))
+        if is_forbidden or is_filtered_out:
+            # An engine's copy must not get round the rules by which the page may not be used.
             page = None
-        if is_forbidden:
-            # An engine's copy must not get round the rules by which the page may not be fetched.
             result = replace(result, text="")
         published = result.published
         if page and page.published:

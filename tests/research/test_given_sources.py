@@ -1,3 +1,5 @@
+from datetime import date, datetime
+
 import pytest
 
 import reliableweb
@@ -52,3 +54,23 @@ def test_a_source_that_the_guard_refuses_is_not_read_and_the_brief_says_so(fake_
 def test_wrong_sources_are_named(sources):
     with pytest.raises(reliableweb.InvalidArgument, match="sources"):
         urls_of(sources)
+
+
+@pytest.mark.parametrize("published", [date(2020, 5, 1), datetime(2020, 5, 1, 12), "2020-05-01"])
+def test_a_given_date_needs_no_zone(published):
+    result = reliableweb.Result(URLS[0], published=published)
+    assert urls_of(result, since="2020-05-01") == [URLS[0]]
+    assert urls_of(result, time_range="week") == []
+
+
+def test_a_source_outside_the_domain_filters_is_said_to_be_withheld():
+    brief = reliableweb.research("tide pools", sources=URLS[0], include_domains="other.example")
+    assert [attempt.outcome for attempt in brief.attempts] == ["withheld"]
+    assert "No web results" not in brief.to_prompt()
+
+
+def test_an_engines_copy_does_not_bring_back_an_excluded_site(fake_web):
+    fake_web.add_page("https://short.example/", "", status=302, headers={"Location": URLS[0]})
+    result = reliableweb.Result("https://short.example/", text="Tide pools: beach0 has crab0 and kelp0.")
+    brief = reliableweb.research("tide pools", sources=result, exclude_domains="site0.example")
+    assert (brief.sources, brief.attempts[-1].outcome) == ((), "withheld")

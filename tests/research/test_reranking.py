@@ -1,4 +1,8 @@
+import runpy
+import sys
 import threading
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -57,3 +61,21 @@ def test_our_order_stands_if_the_model_is_late(make_client, monkeypatch):
         assert research(make_client(rerank=lambda *_: released.wait(60))) == ((OURS,), "rerank", "late")
     finally:
         released.set()
+
+
+def test_the_manuals_example_gives_its_model_pairs_of_question_and_text(fake_web, monkeypatch, capsys):
+    pairs = []
+
+    def predict(given):
+        pairs.extend(given)
+        return [text.count("hollows") for _, text in given]
+
+    library = SimpleNamespace(CrossEncoder=lambda _name: SimpleNamespace(predict=predict))
+    monkeypatch.setitem(sys.modules, "sentence_transformers", library)
+    monkeypatch.setattr(sys, "argv", ["rerank.py", "tide pools"])
+    fake_web.add_results("tide pools", [URL])
+    example = runpy.run_path(str(Path(__file__).parents[2] / "docs/examples/rerank.py"), run_name="__main__")
+    with example["web"] as web:
+        assert "hollows" in capsys.readouterr().out
+        assert {question for question, _ in pairs} == {"tide pools"}
+        assert research(web) == ((THEIRS,), "rerank", "ok")
