@@ -21,6 +21,7 @@ from ._tool import Context, ToolResult
 _LINK_TEXT_CHARS = 100
 _AT_SECTION = "The text begins at the URL's #fragment; leave that out to read from the top."
 _NO_SECTION = "The URL's #fragment was not found, so the text begins at the top."
+_MAYBE_CUT_OFF = "It may lie past the point at which the document was truncated."
 
 
 def fetch(
@@ -44,6 +45,8 @@ def fetch(
     if not page.ok:
         return ToolResult(failed_page_text(page, context.max_chars), True)
     if query:
+        if include_links:
+            page = _with_other_links(page)
         return ToolResult(_passages_about(context, page, query, deadline))
 
     page = with_page_marks(page)
@@ -83,6 +86,8 @@ def _pager(context: Context, key: PageKey, page: Page) -> Pager:
 def _start_of_section(page: Page, fragment: str) -> tuple[int, str]:
     """Where to begin, and what to tell the model about that."""
     start = find_fragment(page, fragment)
+    if start is None and page.truncated:
+        return 0, f"{_NO_SECTION} {_MAYBE_CUT_OFF}"
     if start is None:
         return 0, _NO_SECTION
     if start == 0:

@@ -93,3 +93,12 @@ def test_a_pdf_shows_its_page_numbers(fake_web):
     assert "was not found" in fetch(f"{URL}#page=4")[0]
     assert "begins on page 2" in fetch(start=200)[0]
     assert "[Page 3]\n\nKelp grows fast." in fetch(query="kelp")[1]
+
+
+def test_a_query_finds_the_links_of_the_menus_too():
+    assert "- Next chapter: https://docs.example/next" in fetch(query="next chapter", include_links=True)[1]
+
+
+def test_a_section_that_was_cut_off_is_not_said_to_be_absent(make_client):
+    tools = Toolset(make_client(max_content_chars=200))
+    assert "past the point at which the document was truncated" in tools.call("web_fetch", {"url": f"{URL}#pool.drain"})
