@@ -78,10 +78,13 @@ def test_a_second_run_fetches_only_what_changed_and_counts_it(site, out):
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_goes_on(site, out, interruption):
+def test_an_interrupted_run_goes_on(site, out, interruption, monkeypatch):
     hang = Hang(site.server)
     start = site.server.page("/", article("Home", hang.url))
-    with subprocess.Popen([*COMMAND, "crawl", start, "-o", out, "--budget", "600"]) as process:
+    monkeypatch.setenv("RELIABLEWEB_FETCH_TIMEOUT", "600")
+    # A test run that was started in the background passes on that Ctrl-C is ignored.
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import reliableweb.__main__"
+    with subprocess.Popen([sys.executable, "-c", program, "crawl", start, "-o", out, "--budget", "600"]) as process:
         assert hang.arrived.acquire(timeout=PATIENCE)
         assert "another run" in run("crawl", start, "-o", out, status=1).stderr
         process.send_signal(interruption)

@@ -1,16 +1,15 @@
-import gc
 import json
 import sys
 from importlib import import_module
 
 import pytest
-from celery import Celery
 from celery.exceptions import SoftTimeLimitExceeded
 from celery.signals import task_retry
 
 import reliableweb
 from reliableweb.contrib import celery as tasks
 from support import EXAMPLES
+from support.celery_client import celery_client
 from support.upstream import PATIENCE, run_python
 
 
@@ -82,11 +81,10 @@ def test_the_example_runs_on_a_prefork_worker_over_redis(launch, redis_server, u
     assert third["error"] == "WEB_INVALID_ARGUMENT"
     assert len(upstream.calls) == 1
 
-    with Celery(broker=redis_server.url, backend=redis_server.url, set_as_current=False) as app:
+    with celery_client(redis_server) as app:
         with pytest.raises(SoftTimeLimitExceeded):
             app.send_task("reliableweb.search", ["hang"], soft_time_limit=0.3).get(PATIENCE)
         assert app.send_task("reliableweb.search", ["sea stars"]).get(PATIENCE)["results"]
-        gc.collect()  # a result that is freed after Redis has gone holds up some other test
 
 
 @pytest.mark.parametrize("name", ["celery", "django", "flask"])

@@ -1,14 +1,12 @@
 """A crawl as people deploy it: the nightly example, and Celery workers that share a host's pace."""
 
-import gc
 import os
 import sqlite3
 import time
 from contextlib import closing
 
-from celery import Celery
-
 from support import EXAMPLES
+from support.celery_client import celery_client
 from support.crawled_site import article, sitemap
 from support.upstream import PATIENCE, run_python
 
@@ -63,7 +61,7 @@ def test_two_celery_workers_share_a_site_and_its_pace(site, launch, redis_server
     for name in ("one", "two"):
         launch("-m", "celery", "-A", "jobs", "worker", "-c", "2", "-n", name, *quietly, **place)
 
-    with Celery(broker=redis_server.url, backend=redis_server.url, set_as_current=False) as app:
+    with celery_client(redis_server) as app:
         while len(app.control.ping(timeout=0.3, limit=2)) < 2:
             pass
         arguments = {"url": site.add("/"), "each": app.signature("note_title"), "include": ["/?*"]}
@@ -72,8 +70,6 @@ def test_two_celery_workers_share_a_site_and_its_pace(site, launch, redis_server
         outcomes = {url: result.get(PATIENCE, propagate=False) for url, result in results.items()}
         workers = {result.worker for result in results.values()}
         titles = [app.backend.client.blpop("titles", PATIENCE)[1].decode() for _ in paths]
-        del results
-        gc.collect()  # a result that is freed after Redis has gone holds up some other test
     assert outcomes.pop(f"{site.url}/private").code == "WEB_BLOCKED_URL"
     assert all(page["ok"] for page in outcomes.values())
     assert (sorted(titles), len(workers), started["ended"]) == (paths, 2, "done")

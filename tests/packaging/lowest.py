@@ -17,4 +17,6 @@ for_users = [extras[name] for name in extras if name not in ("test", "lint")]
 # The newest kombu, which Celery brings, refuses the oldest redis.
 install_lowest("\n".join([*for_users, "kombu>=5.4.2"]))
 # An extra may ask for more than we do, but a user without it can have these.
-install_lowest(config["options"]["install_requires"], "--no-deps")
+required = config["options"]["install_requires"].splitlines()
+# The vendors' SDKs, which the tests use, need a recent typing_extensions.
+install_lowest("\n".join(line for line in required if not line.startswith("typing_extensions")), "--no-deps")
