@@ -170,6 +170,7 @@ class _GuardedAdapter(BaseAdapter):
         repeatable = request.method in ("GET", "HEAD") and request.body is None
         response = self._transport().open(request, url, limits, redirected=call.hops > 0, repeatable=repeatable)
         call.hops += 1
+        response.encoding = requests.utils.get_encoding_from_headers(response.headers)
         setting = "fetch_max_bytes"
         if "application/pdf" in response.headers.get("Content-Type", "") and not response.is_redirect:
             limits.max_bytes, setting = caps.max_pdf_bytes, "fetch_max_pdf_bytes"

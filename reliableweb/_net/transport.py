@@ -58,8 +58,10 @@ class Transport(HTTPAdapter):
 
         The domain lists judge the path of `listed_as`, for a request that is made on behalf of another page.
         """
-        if self._guard:
-            self._guard.check_url(url._replace(path=(listed_as or url).path))
+        if self._guard and listed_as:
+            self._guard.check_url(url._replace(path=listed_as.path))
+        elif self._guard:
+            self._guard.check_url(url)
         limits.deadline.check()
         proxy = self._proxies.pick(url)
         proxy_resolves = proxy is not None and self._trust_proxy
@@ -89,7 +91,9 @@ class Transport(HTTPAdapter):
 
     def get_connection_with_tls_context(self, *_: Any, **__: Any) -> urllib3.HTTPConnectionPool:
         url = current_exchange.get().url
-        return self.poolmanager.connection_from_host(url.host, url.port, url.scheme)
+        # The origin is key enough. urllib3 would build one of thirty fields for each request.
+        context = {**self.poolmanager.connection_pool_kw, "scheme": url.scheme, "host": url.host, "port": url.port}
+        return self.poolmanager.connection_from_pool_key(url.origin, context)  # type: ignore[arg-type]
 
     def cert_verify(self, *_: Any, **__: Any) -> None:
         """The connection always verifies, with a context that is loaded once."""
@@ -104,8 +108,7 @@ class Transport(HTTPAdapter):
         # requests spends a tenth of a small request on looking for cookies that are not there.
         response = requests.Response()
         response.status_code, response.reason, response.raw = resp.status, resp.reason, resp
-        response.headers = CaseInsensitiveDict(resp.headers)
-        response.encoding = requests.utils.get_encoding_from_headers(response.headers)
+        response.headers = CaseInsensitiveDict(resp.headers.itermerged())
         response.url, response.request = req.url or "", req
         return response
 
