@@ -71,7 +71,9 @@ def _read(text: str) -> SequenceNode | None:
     except yaml.YAMLError as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
+        place = ""
+        if mark:
+            place = f" at line {mark.line + 1}"
         raise PatchError(f"it is not valid YAML{place}") from None
     if not isinstance(root, SequenceNode | None):
         raise PatchError("it is not a YAML list")

@@ -42,7 +42,9 @@ def set_field(text: str, mapping: MappingNode, key: str, value: object) -> str:
     old = field(mapping, key)
     if old:
         is_blank = old.start_mark.index == _end(old)
-        gap = " " if is_blank else ""
+        gap = ""
+        if is_blank:
+            gap = " "
         return text[: old.start_mark.index] + gap + inline(value) + text[_end(old) :]
     if mapping.flow_style:
         return _insert(text, text.index("{", mapping.start_mark.index) + 1, f"{inline(key)}: {inline(value)}, ")
@@ -71,8 +73,10 @@ def add_item(text: str, sequence: SequenceNode, block: str, value: object, befor
 
 def remove_item(text: str, sequence: SequenceNode, item: Node) -> str:
     if sequence.flow_style:
-        comma = _COMMA_AFTER.match(text, _end(item))
-        end = comma.end() if comma else _end(item)
+        end = _end(item)
+        comma = _COMMA_AFTER.match(text, end)
+        if comma:
+            end = comma.end()
         return text[: item.start_mark.index] + text[end:]
     empty = ""
     if len(sequence.value) == 1:
