@@ -127,9 +127,9 @@ def memory(pages="100000"):
     """A tree with ten links a page, whose text nginx makes up from each request's id."""
     digits = len(pages) - 1
     text = "<p>Pool $request_id holds water when the tide goes out, and it refills twice a day.</p>" * 10
-    links = "".join(f"<a href=/p/${{1}}{digit}>Pool {digit}</a>" for digit in range(10))
+    links = "".join(f"<a href=/p/${{number}}{digit}>Pool {digit}</a>" for digit in range(10))
     page = "default_type text/html; return 200 '<title>Pool $uri</title><article>{}</article><nav>{}</nav>';"
-    locations = f'location ~ "^/p/(\\d{{0,{digits - 1}}})$" {{ {page.format(text, links)} }}'
+    locations = f'location ~ "^/p/(?<number>\\d{{0,{digits - 1}}})$" {{ {page.format(text, links)} }}'
     locations += f'location ~ "^/p/(\\d+)$" {{ {page.format(text, "<a href=/p/>Home</a>")} }}'
     locations += "location / { return 404; }"
     with nginx(locations) as (url, _), new_client() as client:

@@ -1,6 +1,6 @@
 """How often `web_fetch(query=)` gives a function's description when it is asked for by name.
 
-    python tests/benchmarks/passages.py /usr/share/doc/python3/html
+    python tests/benchmarks/research_definitions.py /usr/share/doc/python3/html
 
 The folder is that of Debian's python3-doc. From each of some pages, functions, classes and methods are drawn at random.
 One counts if the first paragraph of its description begins in the output. The same is measured for a #fragment, where
