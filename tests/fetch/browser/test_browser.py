@@ -1,6 +1,5 @@
 """The `browser` reader, on a real Chromium."""
 
-import gc
 import os
 import shutil
 import socket
@@ -16,7 +15,6 @@ from types import SimpleNamespace
 import psutil
 import pytest
 import requests
-from celery import Celery
 
 import reliableweb
 from reliableweb import Aborted, InvalidArgument
@@ -26,6 +24,7 @@ from reliableweb._fetch.job import Job
 from reliableweb._fetch.slots import Ticket
 from reliableweb._net.urls import parse_url
 from support import EXAMPLES, sites
+from support.celery_client import celery_client
 from support.doors import PATIENCE, Hang
 from support.engines import eventually
 from support.servers import Server
@@ -349,9 +348,8 @@ def test_it_renders_under_gunicorn(launch, react_page, tmp_path, worker_class):
 def test_it_renders_in_a_celery_child(launch, react_page, redis_server):
     place = {"cwd": EXAMPLES / "celery_batch", "env": os.environ | VARIABLES | {"REDIS_URL": redis_server.url}}
     launch("-m", "celery", "-A", "batch", "worker", "-c", "1", "--without-mingle", "--without-gossip", **place)
-    with Celery(broker=redis_server.url, backend=redis_server.url, set_as_current=False) as app:
+    with celery_client(redis_server) as app:
         assert has_text(app.send_task("reliableweb.fetch", [react_page]).get(PATIENCE)["markdown"])
-        gc.collect()  # a result that is freed after Redis has gone holds up some other test
 
 
 def test_a_missing_browser_or_extra_says_what_to_install(make_client, server, monkeypatch):
