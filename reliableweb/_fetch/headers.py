@@ -92,11 +92,11 @@ def read_previous(previous: object) -> Page | None:
     return previous
 
 
-def conditions(previous: Page | None, url: Url) -> dict[str, str]:
+def conditions(previous: Page | None, url: Url, max_chars: int) -> dict[str, str]:
     """The headers that ask whether `previous` has changed. There are none unless it came from this very URL."""
     if previous is None or not previous.ok or previous.via != "direct":
         return {}
-    if previous.truncated:
+    if previous.truncated and len(previous.markdown) < max_chars:
         return {}  # a 304 would keep it cut for ever, though more time or a higher limit might give it whole
     if previous.url.partition("#")[0] != url.origin + url.target:
         return {}

@@ -52,7 +52,7 @@ class Hops:
         previous = job.options.previous
         while True:
             download = self._raw_file(job) or self._get(job, visit)
-            if download.status == 304 and previous and conditions(previous, job.url):
+            if download.status == 304 and previous and self._conditions(job):
                 return Arrival(Verdict(_unchanged(previous, download), Outcome.OK, may_cache=False), download, visit)
             result = redirect_of(download) or self._convert(job, download)
             if isinstance(result, Verdict):
@@ -92,7 +92,7 @@ class Hops:
         get = partial(visit.get, patience=partial(self._connect_seconds, job), on_error_status=job.rule_out_stall)
         for tries in itertools.count(1):
             with self.manners.turn(job, crawl_delay):
-                download = get(job.url, job.direct_deadline, _request_headers(job), raw_bytes=raw_bytes)
+                download = get(job.url, job.direct_deadline, self._request_headers(job), raw_bytes=raw_bytes)
                 # Noted before the slot is given up, so that the next in the queue knows.
                 if self._asks_to_slow_down(job, download):
                     self.manners.note_refusal(job, download)
@@ -101,6 +101,17 @@ class Hops:
             if not self.manners.should_try_again(job, download, tries):
                 break
         return download
+
+    def _request_headers(self, job: Job) -> dict[str, str]:
+        headers = self._conditions(job)
+        if job.options.prefer_markdown:
+            headers["Accept"] = ACCEPT_MARKDOWN
+        if job.options.headers:
+            headers.update(callers_headers(job, job.url))
+        return headers
+
+    def _conditions(self, job: Job) -> dict[str, str]:
+        return conditions(job.options.previous, job.url, self.settings.max_content_chars)
 
     def _asks_to_slow_down(self, job: Job, download: Download) -> bool:
         if download.status not in SLOW_DOWN:
@@ -118,7 +129,7 @@ class Hops:
         if not address or not options.shape.main_content or options.has_credentials or options.check_redirect:
             return None
         self.check_url(job, job.url, job.direct_deadline)
-        raw_options = replace(options, headers=tuple(conditions(options.previous, job.url).items()), in_batch=False)
+        raw_options = replace(options, headers=tuple(self._conditions(job).items()), in_batch=False)
         # Some networks let GitHub through and drop what goes to its raw host.
         deadline = job.direct_deadline.within(job.direct_deadline.left() / 2)
         try:
@@ -156,15 +167,6 @@ def callers_headers(job: Job, url: Url) -> dict[str, str]:
     if all(may_carry_headers(source, target) for source, target in itertools.pairwise(chain)):
         return dict(job.options.headers)
     return {}
-
-
-def _request_headers(job: Job) -> dict[str, str]:
-    headers = conditions(job.options.previous, job.url)
-    if job.options.prefer_markdown:
-        headers["Accept"] = ACCEPT_MARKDOWN
-    if job.options.headers:
-        headers.update(callers_headers(job, job.url))
-    return headers
 
 
 def _unchanged(previous: Page, download: Download) -> Page:

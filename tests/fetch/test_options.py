@@ -197,6 +197,16 @@ def test_a_page_without_validators_is_unchanged_if_its_text_is(local, server):
     assert not local.fetch(url, previous=old).unchanged
 
 
+def test_a_page_that_was_cut_at_the_limit_is_downloaded_again_only_for_a_higher_limit(local, make_client, server):
+    url = server.page("/", headers={"ETag": '"1"'})
+    limited = make_client(allow_private_network=True, readers="direct", max_content_chars=200)
+    cut = limited.fetch(url)
+    limited.fetch(url, previous=cut)
+    local.fetch(url, previous=cut)
+    assert cut.truncated
+    assert ["If-None-Match" in seen.headers for seen in server.seen] == [False, True, False]
+
+
 def test_an_earlier_page_that_was_cut_is_downloaded_again(local, server):
     url = server.page("/", headers={"ETag": '"1"'})
     local.fetch(url, previous=replace(local.fetch(url), truncated=True))
