@@ -20,11 +20,6 @@ class Client(ResearchVerbs, CrawlVerbs, ExtractVerb):
         return f"<reliableweb.Client engines={[engine.name for engine in self._providers.engines]}>"
 
     @property
-    def max_html_chars(self) -> int:
-        """The length at which `Page.html` is cut."""
-        return self._settings.max_html_chars
-
-    @property
     def include_links(self) -> bool:
         """Whether markdown keeps its links, unless a call says otherwise."""
         return self._settings.include_links
