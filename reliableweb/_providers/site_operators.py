@@ -19,16 +19,16 @@ _SITES = rf"{_SITE} (?: {_SEPARATOR} {_DOMAIN_AHEAD} {_SITE} )*"
 _NEGATION = r"(?P<negation> [-–−] | (?-i:NOT) [ ] )?"
 # A quoted phrase is matched first, so that an operator inside it stays text. So does the end of `website:`.
 # After a digit, a quotation mark stands for inches.
-_PHRASE_OR_OPERATOR = re.compile(
-    rf"""
+# This is slow to compile, so it stays text until a query needs it.
+_PHRASE_OR_OPERATOR = rf"""(?ix)
     (?<!\d) " [^"]* " | “ [^“”]* ”
     | (?<![a-z0-9_/.-]) {_NEGATION} \+? site [:：] (?: [ ] {_DOMAIN_AHEAD} )?
       (?: (?: ["“] | {_OPENING} ) (?P<enclosed> {_SITES} ) (?: ["”] | {_CLOSING} ) | (?P<bare> {_SITES} ) )
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+"""
 # Any other word without a dot is no site, as in `mvn site:deploy`.
-_SUFFIX = re.compile(r"[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|dev|app", re.IGNORECASE)
+_SUFFIX = re.compile(
+    r"[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|dev|app|xyz|example|test|internal|local|localhost", re.IGNORECASE
+)
 _FROM_WILDCARD_ON = re.compile(r"(?<=[^/])/[^/]*\*.*")
 
 # Stands where an operator was, until the words and brackets that joined the operators are gone too.
@@ -80,7 +80,7 @@ def split_site_operators(query: str) -> SplitQuery:
                 include.extend(operator.sites)
         return " "
 
-    text = _PHRASE_OR_OPERATOR.sub(leave_gap, query.replace(_GAP, " "))
+    text = re.sub(_PHRASE_OR_OPERATOR, leave_gap, query.replace(_GAP, " "))
     text = _GROUP.sub(close_gaps, text)
     return SplitQuery(" ".join(text.split()), include, exclude)
 
