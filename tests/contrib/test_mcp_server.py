@@ -61,16 +61,17 @@ def test_the_tools_are_listed_and_answer(talk, server):
 def test_hung_calls_block_no_other_and_cancelling_them_closes_their_sockets(talk, server, mode):
     url, hang = serve_search(server), Hang(server)
 
-    async def each(semaphore):
-        return all([await asyncio.to_thread(semaphore.acquire, timeout=PATIENCE) for _ in range(HUNG_CALLS)])
+    async def happens(semaphore):
+        return await asyncio.to_thread(semaphore.acquire, timeout=PATIENCE)
 
     async def scene(client):
+        # The calls share one download, but each waits for it on a thread of its own.
         hung = [asyncio.create_task(client.call_tool("web_fetch", {"url": hang.url})) for _ in range(HUNG_CALLS)]
-        assert await each(hang.arrived)
+        assert await happens(hang.arrived)
         assert not (await client.call_tool("web_fetch", {"url": url})).is_error
         for task in hung:
             task.cancel()
-        assert await each(hang.left)
+        assert await happens(hang.left)
         assert [tool.name for tool in (await client.list_tools()).tools] == ["web_search", "web_fetch"]
 
     talk(scene, mode=mode)
