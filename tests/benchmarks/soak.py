@@ -24,6 +24,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import reliableweb
+from support.pdfs import make_pdf
 from support.servers import ARTICLE, Server
 from support.upstream import LoopbackEngine, RedisServer
 
@@ -33,6 +34,11 @@ ROUNDS = 5
 FAULT_SHARE = 0.1
 MAX_GROWTH_MB = 15
 ENGINES = "abcde"
+# Each engine is counted in the store, and one runs out.
+LIMITS = {**dict.fromkeys(ENGINES, "1000000/day"), "a": "2000/day"}
+# A client makes six requests at once to a host, so it takes many hosts to keep the threads busy.
+HOSTS = 20
+PDF_SHARE = 0.1
 MIX = {"search": 45, "fetch": 40, "research": 5, "fetch_many": 5, "search_many": 2, "safe_session": 3}
 
 
@@ -66,14 +72,24 @@ def serve(address, latency):
         return answer
 
     def results():
-        urls = [f"{server.url}/page?{random.randrange(2000)}" for _ in range(10)]
+        urls = [any_page(sites) for _ in range(10)]
         return {"results": [{"url": url, "title": "Tide pools", "content": "Hollows of the rock."} for url in urls]}
 
-    with Server() as server:
-        server.route("/search", unreliable(results))
-        server.route("/page", unreliable(lambda: ARTICLE))
-        address.put(server.url)
-        server.over.wait()
+    pdf = make_pdf(["Water stays in hollows of the rock."] * 3)
+    with ExitStack() as stack:
+        servers = [stack.enter_context(Server(f"127.0.0.{number}")) for number in range(1, HOSTS + 1)]
+        sites = [server.url for server in servers]
+        servers[0].route("/search", unreliable(results))
+        for server in servers:
+            server.route("/page", unreliable(lambda: ARTICLE))
+            server.route("/pdf", unreliable(lambda: pdf))
+        address.put(sites)
+        servers[0].over.wait()
+
+
+def any_page(sites):
+    path = "pdf" if random.random() < PDF_SHARE else "page"
+    return f"{random.choice(sites)}/{path}?{random.randrange(100)}"
 
 
 class Sleeper(threading.Thread):
@@ -96,8 +112,8 @@ class Sleeper(threading.Thread):
         return sum(max(0, min(end, woke) - max(start, due)) for due, woke in self.delays)
 
 
-def call(web, url, verb):
-    query, pages = f"tide pools {random.randrange(2000)}", [f"{url}/page?{random.randrange(2000)}" for _ in range(4)]
+def call(web, sites, verb):
+    query, pages = f"tide pools {random.randrange(2000)}", [any_page(sites) for _ in range(4)]
     if verb == "safe_session":
         with web.safe_session() as session:
             return session.get(pages[0])
@@ -106,11 +122,11 @@ def call(web, url, verb):
     return list(result) if verb.endswith("_many") else result
 
 
-def timed_call(web, url):
+def timed_call(web, sites):
     [verb] = random.choices(list(MIX), list(MIX.values()))
     start = time.monotonic()
     try:
-        call(web, url, verb)
+        call(web, sites, verb)
         outcome = "ok"
     except reliableweb.WebError as error:
         outcome = error.code
@@ -127,18 +143,19 @@ def at_rest():
     return threading.active_count(), len(os.listdir("/proc/self/fd")), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def soak(web, url, calls, threads):
-    sleeper, outcomes, rests, overruns = Sleeper(), Counter(), [], 0
+def soak(web, sites, calls, threads):
+    sleeper, outcomes, rests, overruns = Sleeper(), Counter(), [], Counter()
     sleeper.start()
     for number in range(1, ROUNDS + 1):
         began = time.monotonic()
         with ThreadPoolExecutor(threads) as pool:
-            done = list(pool.map(lambda _: timed_call(web, url), range(calls // ROUNDS)))
+            done = list(pool.map(lambda _: timed_call(web, sites), range(calls // ROUNDS)))
         rate = len(done) / (time.monotonic() - began)
         rests.append(at_rest())
         outcomes.update(outcome for outcome, _, _ in done)
         late = [(end - due, sleeper.delay_between(due, end)) for _, due, end in done if end > due]
-        overruns += sum(past - delay > GRACE for past, delay in late)
+        overran = [(name, due, end) for name, due, end in done if end > due + GRACE]
+        overruns.update(name for name, due, end in overran if end - due - sleeper.delay_between(due, end) > GRACE)
         worst, its_delay = max(late, default=(0, 0))
         print(
             f"round {number}: {rate:.0f} calls/s; {len(late)} used their budget, the latest ending {worst:.3f} s past "
@@ -146,10 +163,12 @@ def soak(web, url, calls, threads):
             f"{rests[-1][2]:.0f} MB"
         )
     print(*(f"{count:6} {outcome}" for outcome, count in sorted(outcomes.items())), sep="\n")
+    # A batch's budget is for each item, and stands still while the item waits for a worker or a host.
+    print(f"{overruns.pop('fetch_many ok', 0)} batches took longer than one budget.")
     (_, _, warm_megabytes), (last_threads, last_descriptors, last_megabytes) = rests[1], rests[-1]
     return {
         "foreign exceptions": any("foreign" in outcome for outcome in outcomes),
-        f"{overruns} overrun budgets": overruns > 0,
+        f"overrun budgets {dict(overruns)}": bool(overruns),
         "threads grew": last_threads > rests[0][0],
         # Idle connections are kept, and how many depends on how a round ended.
         "descriptors grew": last_descriptors > rests[0][1] + 32,
@@ -165,18 +184,19 @@ def main():
     parser.add_argument("--latency", type=float, default=0.5, help="upstream's mean; 0 saturates the interpreter")
     options, address = parser.parse_args(), multiprocessing.Queue()
     multiprocessing.Process(target=serve, args=[address, options.latency], daemon=True).start()
-    url = address.get()
+    sites = address.get()
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         states = {"memory": "memory://", "sqlite": f"sqlite:///{folder}/state.db"}
         web = reliableweb.Client(
             state=states.get(options.store) or stack.enter_context(RedisServer(folder)).url,
-            engines=[LoopbackEngine(name, f"{url}/search") for name in ENGINES],
+            engines=[LoopbackEngine(name, f"{sites[0]}/search") for name in ENGINES],
             readers=["direct"],
-            allow_networks="127.0.0.1",
+            allow_networks="127.0.0.0/24",
+            limits=LIMITS,
             fetch_budget=BUDGET,
         )
-        faults = [name for name, happened in soak(web, url, options.calls, options.threads).items() if happened]
+        faults = [name for name, happened in soak(web, sites, options.calls, options.threads).items() if happened]
     sys.exit(f"FAILED: {', '.join(faults)}" if faults else print("Passed."))
 
 
