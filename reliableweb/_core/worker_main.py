@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import socket
@@ -19,18 +20,22 @@ from .worker_channel import Channel, Message
 MEMORY_BYTES = 512 * 1024 * 1024
 _NICENESS = 5
 _WATCH_SECONDS = 0.1
+# A conversion makes many objects that live until it ends. Looking for garbage among them meanwhile is wasted work.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(parent_id: str) -> NoReturn:
     # Ctrl-C reaches every process of the terminal's group. What it means is for the parent to decide.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _set_limits()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_watch, args=(int(parent_id),), daemon=True).start()
     channel = Channel(_connect())
     with suppress(EOFError, MemoryError):
         channel.send((Message.READY, None))
         while True:
             _run_job(channel, *channel.receive())
+            gc.collect(generation=1)
     os._exit(1)
 
 
