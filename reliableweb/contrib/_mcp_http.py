@@ -36,6 +36,8 @@ class HttpEndpoint:
             raise InvalidArgument(f"other machines could reach {host}, so a token is needed")
         self._token = token
         self._socket = socket.create_server(address, family=family)
+        # Connections inherit this. Without it each reply's body waits 40 ms for the acknowledgement of its head.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._name = str(address[0])
         if family == socket.AF_INET6:
             self._name = f"[{self._name}]"
