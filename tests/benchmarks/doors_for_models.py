@@ -58,9 +58,18 @@ async def compare(url, calls):
     print(f"{'median ms':16}{'cached search':>16}{'cached fetch':>16}{'fresh fetch':>16}")
     await report("client", reliableweb.search, reliableweb.fetch, url, calls)
     await report("Toolset", *as_tools(Toolset().call), url, calls)
+    web_search, web_fetch = Toolset().functions()
+    await report("functions", web_search, web_fetch, url, calls)
     arguments = ["-c", "from reliableweb._cli import main; main()", "mcp"]
     async with mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=arguments, env=os.environ)) as client:
         await report("MCP", *as_tools(client.call_tool), url, calls)
+    command = [sys.executable, "-m", "reliableweb", "mcp", "--http", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            async with mcp.Client(server.stderr.readline().split()[-1]) as client:
+                await report("MCP over HTTP", *as_tools(client.call_tool), url, calls)
+        finally:
+            server.terminate()
     command = [sys.executable, "-m", "reliableweb.contrib.dsh.worker"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as worker:
         await report("Harness worker", *as_harness(worker), url, calls)
