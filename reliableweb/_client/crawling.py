@@ -12,10 +12,10 @@ from reliableweb._crawl.progress import Crawl, Progress, SiteMap
 from reliableweb._errors import InvalidArgument, WebError
 from reliableweb._fetch.options import FetchOptions
 from reliableweb._models import Page
-from reliableweb._net.urls import Url, parse_url
+from reliableweb._net.urls import Url
 from reliableweb._settings.arguments import check_count, check_flag, start_clock, wrong
 
-from .fetching import FetchVerbs
+from .fetching import FetchVerbs, read_url
 
 if TYPE_CHECKING:
     from reliableweb._crawl.site import Site
@@ -45,7 +45,7 @@ class CrawlVerbs(FetchVerbs):
         with import_lock:
             from reliableweb._crawl.scope import read_patterns
             from reliableweb._crawl.site_map import SiteMapper
-        start = _read_url(url)
+        start = read_url(url)
         check_count("max_urls", max_urls, MAX_URLS)
         site = self._site(start, self._crawl_options(headers=headers), respect_robots, budget, cancel)
         progress = Progress()
@@ -78,7 +78,7 @@ class CrawlVerbs(FetchVerbs):
             from reliableweb._crawl.crawler import CrawlOptions, crawl
             from reliableweb._crawl.earlier import EarlierPages
             from reliableweb._crawl.scope import read_patterns
-        start = _read_url(url)
+        start = read_url(url)
         check_count("max_pages", max_pages, MAX_URLS)
         if max_depth is not None and (type(max_depth) is not int or max_depth < 0):
             raise wrong("max_depth", "a whole number, 0 or more", max_depth)
@@ -98,9 +98,9 @@ class CrawlVerbs(FetchVerbs):
         with import_lock:
             from reliableweb._crawl.scope import Scope, read_patterns
             from reliableweb._crawl.shared import read_once
-        address = _read_url(url)
+        address = read_url(url)
         site = self._site(address, self._crawl_options(**shape), True, None, None)
-        scope = Scope(_read_url(root), read_patterns(include, exclude))
+        scope = Scope(read_url(root), read_patterns(include, exclude))
         return read_once(site, scope, address, self._runtime.state, crawl_id)
 
     def _crawl_options(
@@ -132,9 +132,3 @@ class CrawlVerbs(FetchVerbs):
         # A crawl would only push everyone else's pages out of the cache.
         options = replace(options, in_batch=True, obey_robots=obey_robots, use_cache=False)
         return Site(self._fetcher(), options, start, seconds, cancel)
-
-
-def _read_url(url: str) -> Url:
-    if not isinstance(url, str):
-        raise wrong("url", "text", url)
-    return parse_url(url)

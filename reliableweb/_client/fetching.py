@@ -14,7 +14,7 @@ from reliableweb._fetch.options import LOCAL_ROUTES, FetchOptions
 from reliableweb._fetch.shape import Shape
 from reliableweb._models import Page
 from reliableweb._net.session import Caps, SafeSession
-from reliableweb._net.urls import parse_url
+from reliableweb._net.urls import Url, parse_url
 from reliableweb._providers.registry import READER_NAMES
 from reliableweb._settings.arguments import check_flag, start_clock, wrong
 from reliableweb._settings.values import entries, name_among
@@ -140,9 +140,7 @@ class FetchVerbs(BaseClient):
         return self._checked_runtime(_GOVERNING_SETTINGS).build_once(build_fetcher)
 
     def _fetch(self, url: str, options: FetchOptions, deadline: Deadline) -> Page:
-        if not isinstance(url, str):
-            raise wrong("url", "text", url)
-        return self._fetcher().fetch(parse_url(url), options, deadline)
+        return self._fetcher().fetch(read_url(url), options, deadline)
 
     def _fetch_options(
         self,
@@ -178,6 +176,12 @@ class FetchVerbs(BaseClient):
         if not routes:
             raise InvalidArgument(f"readers leaves no way to fetch; the client has: {', '.join(own) or 'none'}")
         return routes
+
+
+def read_url(url: str) -> Url:
+    if not isinstance(url, str):
+        raise wrong("url", "text", url)
+    return parse_url(url)
 
 
 def _host_of(url: str) -> str:

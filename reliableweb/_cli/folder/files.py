@@ -49,8 +49,7 @@ class Folder:
         content = _file_content(url, page)
         digest = _digest(content)
         file = self.manifest.file_of(url)
-        on_disk = self._digest_on_disk(file.name) if file else None
-        self._save(url, page, content, file, on_disk)
+        self._bring_up_to_date(url, page, file, content, digest)
         if file is None:
             self.counts["new"] += 1
         elif file.digests == [digest] or (page.unchanged and len(file.digests) == 1):
@@ -58,8 +57,8 @@ class Folder:
         else:
             self.counts["changed"] += 1
 
-    def _save(self, url: str, page: Page, content: bytes, file: File | None, on_disk: str | None) -> None:
-        digest = _digest(content)
+    def _bring_up_to_date(self, url: str, page: Page, file: File | None, content: bytes, digest: str) -> None:
+        on_disk = self._digest_on_disk(file.name) if file else None
         if file and page.unchanged and on_disk and file.digests == [on_disk] and _was_not_downloaded(page):
             self.manifest.confirm(url, on_disk)
             return
